@@ -1,0 +1,27 @@
+"""Rows of a table as people and spreadsheets save them."""
+
+import csv
+import re
+
+SEPARATORS = ("\t", ";", ",", " ")
+
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,\d+)?|\.\d+)([eE][-+]?\d+)?")
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """The unquoted, trimmed cells of a line, without the empty ones at its end."""
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:  # a quotation mark that quotes nothing
+        cells = line.split(None if separator == " " else separator)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def parse_number(cell: str) -> float | None:
+    """A number with a decimal point or comma, or None."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None

@@ -1,0 +1,28 @@
+"""Every error that sensevec raises on purpose. A message gives the place, cause and remedy."""
+
+
+class SensevecError(Exception):
+    """Something that the user can put right."""
+
+
+class InputError(SensevecError, ValueError):
+    """A file is missing, damaged, or not of the kind that was asked for."""
+
+
+class OutputError(SensevecError):
+    """A result cannot be written where it was asked for."""
+
+
+class OptionError(SensevecError, ValueError):
+    """An option has a value, or a combination of values, that makes no sense."""
+
+
+class UnknownWordError(SensevecError, KeyError):
+    """The model has no such word or sense."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would quote the whole message
+
+
+class DivergenceError(SensevecError):
+    """Training produced numbers that are not finite."""

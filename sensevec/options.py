@@ -1,0 +1,159 @@
+"""Every setting of training and scoring, with its default, its range and its help, written once."""
+
+import math
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+
+from sensevec.errors import OptionError
+
+Value = TypeVar("Value")
+
+CorpusFormat = Literal["es", "sew", "semcor", "wsd"]
+Covariance = Literal["spherical", "diagonal"]
+Energy = Literal["kl", "ip"]
+ExportFormat = Literal["word2vec", "binary", "projector"]
+Measure = Literal["cosine", "kl", "ip"]
+Relation = Literal["broader", "narrower"]
+Sort = Literal["similarity", "sigma"]
+Strategy = Literal["max", "weighted"]
+Task = Literal["similarity", "entailment"]
+Use = Literal["senses", "words"]
+
+DEFAULT_LANGUAGE = "en"
+DEFAULT_NEIGHBORS = 10
+MAX_SIZE = 4096
+# The trainer takes one log of a product of four variances, which has to fit a float32.
+VARIANCE_RANGE = (1e-8, 1e8)
+_POSITIVE = (1e-12, 1e12)
+
+
+def option(
+    default: Value, help: str, within: tuple[float, float] | None = None, short: str = ""
+) -> Value:
+    metadata = {"help": help, "within": within, "short": short}
+    return field(default=default, metadata=metadata)
+
+
+def flag_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def check_choice(name: str, value: object, choices: Any) -> None:
+    if value not in get_args(choices):
+        allowed = ", ".join(get_args(choices))
+        raise OptionError(f"{flag_name(name)} must be one of {allowed}, not {value!r}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Checks each field against its type and range."""
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value, kinds = getattr(self, spec.name), get_args(spec.type) or (spec.type,)
+            if value is None and type(None) in kinds:
+                continue
+            if get_origin(spec.type) is Literal or get_origin(kinds[0]) is Literal:
+                check_choice(spec.name, value, kinds[0] if type(None) in kinds else spec.type)
+            elif spec.metadata["within"]:
+                low, high = spec.metadata["within"]
+                kind, noun = (Integral, "whole number") if int in kinds else (Real, "number")
+                if not (isinstance(value, kind) and low <= cast(float, value) <= high):
+                    raise OptionError(
+                        f"{flag_name(spec.name)} must be a {noun} from {low} to {high}, "
+                        f"not {value!r}."
+                    )
+                object.__setattr__(self, spec.name, kinds[0](value))  # no NumPy scalars in JSON
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingOptions(Options):
+    """What both trainers take."""
+
+    size: int = option(100, "Dimensions.", (1, MAX_SIZE))
+    iter: int = option(5, "Passes over the text.", (1, 10**6))
+    min_count: int = option(5, "Leave out tokens that occur less often.", (1, 10**12))
+    window: int = option(5, "Farthest context, in tokens to each side.", (1, 100))
+    negative: int = option(8, "Random contexts that each token is set against.", (1, 100))
+    sample: float | None = option(
+        None,
+        "Thin out tokens whose share of the text is above this; 0 keeps all. "
+        "By default 5e-5, and more for a small text.",
+        (0, 1),
+    )
+    seed: int = option(1, "With --threads 1, a seed always gives the same model.", (0, 2**32 - 1))
+    threads: int | None = option(None, "Threads to use. By default, all cores.", (1, 10**6))
+    keep_case: bool = option(False, "Do not lower-case tokens.")
+    keep_punctuation: bool = option(False, "Do not strip the punctuation around tokens.")
+
+    def sample_for(self, tokens: int) -> float:
+        """A fixed share would throw most of a small text away."""
+        return max(5e-5, 500 / tokens) if self.sample is None else self.sample
+
+
+@dataclass(frozen=True, kw_only=True)
+class PointOptions(TrainingOptions):
+    """Settings of `train`."""
+
+    model: Literal["w2v", "ft"] = option("w2v", "Word2Vec or FastText.", short="-m")
+    arch: Literal["cbow", "skipgram"] = option("cbow", "What predicts what.")
+    alpha: float | None = option(
+        None, "First learning rate. By default 0.075 for cbow and 0.025 for skipgram.", (1e-4, 1)
+    )
+    keep_words: bool = option(False, "Write plain words too, not only senses.")
+
+    @property
+    def first_rate(self) -> float:
+        return self.alpha or (0.075 if self.arch == "cbow" else 0.025)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaussianOptions(TrainingOptions):
+    """Settings of `train-gauss`."""
+
+    covariance: Covariance = option("spherical", "One variance a token, or one a dimension.")
+    energy: Energy = option("ip", "KL divergence, or expected likelihood (inner product).")
+    margin: float = option(1.0, "How far a true context should beat a random one.", (0, 1e12))
+    mean_rate: float = option(0.07, "Adagrad's rate for means.", _POSITIVE)
+    variance_rate: float | None = option(
+        None,
+        "Adagrad's rate for log-variances. By default 0.01 if spherical and 0.05 if diagonal.",
+        (0, 1e12),
+    )
+    max_norm: float | None = option(
+        None, "Bound on the length of a mean. By default there is none.", (1e-12, math.inf)
+    )
+    min_variance: float = option(0.005, "Lower bound on a variance.", VARIANCE_RANGE)
+    max_variance: float = option(5.0, "Upper bound on a variance.", VARIANCE_RANGE)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_variance > self.max_variance:
+            raise OptionError(
+                f"--min-variance ({self.min_variance}) is above --max-variance "
+                f"({self.max_variance}). Lower the one or raise the other."
+            )
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        """For means and for variances."""
+        usual = 0.01 if self.covariance == "spherical" else 0.05
+        return self.mean_rate, usual if self.variance_rate is None else self.variance_rate
+
+    @property
+    def blocks(self) -> int:
+        """How many variances a token has."""
+        return 1 if self.covariance == "spherical" else self.size
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreOptions(Options):
+    """Settings of `score`."""
+
+    task: Task | None = option(None, "By default entailment for yes/no labels, else similarity.")
+    measure: Measure | None = option(
+        None, "By default kl for entailment if it can be, else cosine."
+    )
+    strategy: Strategy = option("max", "The closest senses, or all weighted by their counts.")
+    use: Use = option("senses", "What stands for a word that has both senses and a vector.")
