@@ -1,0 +1,1 @@
+"""Training text as a vocabulary and token ids, for both trainers."""

@@ -1,0 +1,202 @@
+"""The one reader of training text."""
+
+import re
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from sensevec.archives import is_archive
+from sensevec.arrays import Ints
+from sensevec.errors import InputError, OptionError, OutputError
+from sensevec.files import decode, not_utf8, open_input, total_size
+from sensevec.jit import compiled
+from sensevec.options import TrainingOptions
+from sensevec.parallel import map_in_order, usable_threads
+from sensevec.progress import SILENT, Advance, Progress
+from sensevec.text.interning import LINE_BREAK, PADDING, Interner
+from sensevec.tokens import MAX_TOKEN_BYTES, normalise, split_sense
+
+BLOCK_BYTES = 1 << 20
+_DROPPED = -2
+_ANNOTATED_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle)\b")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    tokens: list[str]
+    counts: Ints
+    ids: Ints
+    """Indices into `tokens`, with `LINE_BREAK` between lines, mapped from a scratch file."""
+    length: int
+    """Tokens in the text, with those too rare to keep."""
+    has_senses: bool
+    """Whether the text has any, however rare."""
+
+
+def read_corpus(
+    paths: Sequence[Path],
+    options: TrainingOptions,
+    progress: Progress = SILENT,
+    known: Sequence[str] = (),
+) -> Corpus:
+    """Count and encode text in a single pass over the files.
+
+    The `known` tokens keep their places, however rare; the others follow, most frequent first.
+    """
+    if not paths:
+        raise OptionError("Name at least one file of text to train on.")
+    names = ", ".join(map(str, paths))
+    with _scratch_file() as scratch:
+        with progress.task("Reading text", total_size(paths), "bytes") as advance:
+            blocks = _intern_files(paths, scratch, usable_threads(options.threads), advance)
+        interners = list(dict(blocks))
+        if max(interner.longest() for interner in interners) > MAX_TOKEN_BYTES:
+            raise _token_too_long(names)
+        spellings, spelling_counts, places = _merge(interners)
+        tokens, counts, ids, length = _choose_vocabulary(spellings, spelling_counts, options, known)
+        if np.count_nonzero(counts) < 2:
+            raise InputError(
+                f"{names}: {length:,} tokens, and fewer than two that occur "
+                f"{options.min_count} times or more. Give more text, or lower --min-count."
+            )
+        final_ids = {interner: ids[place] for interner, place in places.items()}
+        has_senses = any(split_sense(spelling) for spelling in spellings if ":" in spelling)
+        return Corpus(
+            tokens, counts, _renumber_blocks(scratch, blocks, final_ids), length, has_senses
+        )
+
+
+@contextmanager
+def _scratch_file() -> Iterator[IO[bytes]]:
+    """Nameless, so that it goes away however the process ends."""
+    try:
+        with tempfile.TemporaryFile() as scratch:
+            yield scratch
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(
+            f"Cannot keep token ids in {tempfile.gettempdir()}: {error.strerror}. "
+            "Set TMPDIR to a folder with room for 4 bytes a token."
+        ) from error
+
+
+def _intern_files(
+    paths: Sequence[Path], scratch: IO[bytes], threads: int, advance: Advance
+) -> list[tuple[Interner, int]]:
+    """Write each block's ids in its own thread's numbering; return that and their number."""
+    local = threading.local()
+
+    def encode(block: bytearray) -> tuple[Interner, Ints]:
+        if not hasattr(local, "interner"):
+            local.interner = Interner()
+        return local.interner, local.interner.encode(block)
+
+    written = []
+    with ThreadPoolExecutor(threads) as pool:
+        blocks = (block for path in paths for block in _blocks(path, advance))
+        for interner, ids in map_in_order(pool, encode, blocks, 2 * threads):
+            scratch.write(ids.data)
+            written.append((interner, len(ids)))
+    scratch.flush()
+    return written
+
+
+def _blocks(path: Path, advance: Advance) -> Iterator[bytearray]:
+    """Pieces of valid text that end between tokens, whatever the length of the lines."""
+    line, rest = 1, bytearray()
+    with open_input(path, advance) as stream:
+        _refuse_markup(stream.peek(), path)
+        while True:
+            fresh = stream.read(BLOCK_BYTES)
+            block = rest + (fresh or b"\n")
+            recent = max(len(block) - MAX_TOKEN_BYTES - 1, 0)
+            cut = max(block.rfind(space, recent) for space in b" \n\t\r") + 1
+            rest = block[cut:]
+            block[cut:] = PADDING
+            if not block.isascii():
+                decode(block, path, line)
+            if 0 in block or 0 in rest:
+                raise not_utf8(path)
+            if len(rest) > MAX_TOKEN_BYTES:
+                raise _token_too_long(f"{path}, line {line}")
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            yield block
+            if not fresh:
+                return
+
+
+def _refuse_markup(head: bytes, path: Path) -> None:
+    if is_archive(head):
+        raise InputError(f"{path} is an archive, not text. Run `sensevec parse`, or unpack it.")
+    if _ANNOTATED_XML.match(head):
+        raise InputError(f"{path} is XML, not training text. Run `sensevec parse` on it first.")
+
+
+def _token_too_long(place: str) -> InputError:
+    return InputError(
+        f"{place}: a token is over the limit of {MAX_TOKEN_BYTES:,} bytes. "
+        "Training text needs spaces between its tokens."
+    )
+
+
+def _choose_vocabulary(
+    spellings: list[str], spelling_counts: Ints, options: TrainingOptions, known: Sequence[str]
+) -> tuple[list[str], Ints, Ints, int]:
+    """The tokens, their counts, each spelling's id, and the length of the text."""
+    forms = normalise(
+        spellings, keep_case=options.keep_case, keep_punctuation=options.keep_punctuation
+    )
+    numbers = {token: number for number, token in enumerate([*known, ""])}
+    form_ids = np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64)
+    counts = np.bincount(form_ids, spelling_counts, len(numbers)).astype(np.int64)
+    counts[numbers[""]] = 0  # punctuation alone is no token
+    distinct = list(numbers)
+    frequent = len(known) + np.flatnonzero(counts[len(known) :] >= options.min_count)
+    # Ties go by spelling, so that ids do not depend on which thread met a token first.
+    new = np.array(sorted(frequent.tolist(), key=distinct.__getitem__), np.int64)
+    order = np.append(np.arange(len(known)), new[np.argsort(-counts[new], kind="stable")])
+    ids = np.full(len(numbers), _DROPPED, np.int32)
+    ids[order] = np.arange(len(order))
+    tokens = [distinct[number] for number in order.tolist()]
+    return tokens, counts[order], ids[form_ids], int(counts.sum())
+
+
+def _renumber_blocks(
+    scratch: IO[bytes], blocks: list[tuple[Interner, int]], final_ids: dict[Interner, Ints]
+) -> Ints:
+    """Turn each thread's ids into final ones in place, closing the gaps of dropped tokens."""
+    ids = np.asarray(np.memmap(scratch, np.int32, "r+"))
+    lookups = {own: np.append(final, np.int32(LINE_BREAK)) for own, final in final_ids.items()}
+    read = written = 0
+    for interner, size in blocks:
+        written += _renumber(ids[read : read + size], lookups[interner], ids[written:])
+        read += size
+    return ids[:written]
+
+
+def _merge(interners: list[Interner]) -> tuple[list[str], Ints, dict[Interner, Ints]]:
+    """All spellings, their counts, and where each thread's own ids are among them."""
+    first, *others = interners
+    ids: dict[Interner, Ints] = {first: np.arange(first.size)}
+    for other in others:
+        ids[other] = first.encode(other.spellings())
+        first.counts[ids[other]] += other.counts[: other.size] - 1  # encoding counted one
+    return first.spellings().decode().split(), first.counts[: first.size], ids
+
+
+@compiled
+def _renumber(ids: Ints, renumbering: Ints, target: Ints) -> int:
+    written = 0
+    for old in ids:
+        new = renumbering[old]
+        target[written] = new
+        written += new != _DROPPED
+    return written

@@ -1,0 +1,97 @@
+"""Random choices that both trainers make about tokens."""
+
+import numpy as np
+
+from sensevec.arrays import Floats, Integer, Ints
+from sensevec.jit import compiled, inlined
+from sensevec.text.interning import LINE_BREAK
+
+STRETCH = 512
+_STRETCHES_A_JOB = 16
+JOB_TOKENS = STRETCH * _STRETCHES_A_JOB
+NOISE_POWER = 0.6
+"""A random context is drawn in proportion to this power of its count."""
+
+_ALWAYS = 2**32 - 1
+_HIGH_HALF = np.uint64(32)
+
+
+@inlined
+def random_bits(key: Integer, index: Integer) -> np.uint64:
+    """The `index`-th 64 bits of the SplitMix64 stream `key`. No state, so none to share."""
+    bits = np.uint64(key) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@inlined
+def below(bits: np.uint64, limit: int) -> np.int64:
+    """A number in `range(limit)` from the high half of `bits`."""
+    return np.int64((bits >> _HIGH_HALF) * np.uint64(limit) >> _HIGH_HALF)
+
+
+def keep_thresholds(counts: Ints, sample: float) -> Ints:
+    """word2vec's chance of keeping each token, out of 2³². The last entry keeps line breaks."""
+    ratio = sample * counts.sum() / np.maximum(counts, 1)
+    chance = np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
+    return np.array(np.append(chance, 1) * _ALWAYS, np.uint32)
+
+
+def shuffled_jobs(length: int, random: np.random.Generator) -> Ints:
+    """The starts of short stretches that cover a text once, in random order, a job to a row.
+
+    Mixing topics this finely gives better vectors than reading in order, and mixes the files of a
+    corpus. The cuts fall elsewhere in each pass, so no pair of tokens is always parted.
+    """
+    stretches = -(-(length + STRETCH) // (STRETCH * _STRETCHES_A_JOB)) * _STRETCHES_A_JOB
+    starts = random.permutation(stretches) * STRETCH - random.integers(STRETCH)
+    return starts.reshape(-1, _STRETCHES_A_JOB)
+
+
+@compiled
+def gather_stretches(ids: Ints, job: Ints, thresholds: Ints, key: Integer) -> Ints:
+    """A job's ids with frequent tokens thinned out, and a line break after each stretch."""
+    kept = np.empty(len(job) * (STRETCH + 1), np.int32)
+    size = np.uint64(0)
+    for start in job:
+        for index in range(max(start, 0), min(start + STRETCH, len(ids))):
+            token = ids[np.uint64(index)]
+            kept[size] = token
+            size += np.uint64(random_bits(key, index) >> _HIGH_HALF <= thresholds[token])
+        kept[size] = LINE_BREAK
+        size += np.uint64(1)
+    return kept[:size]
+
+
+@compiled
+def alias_table(weights: Floats) -> Ints:
+    """Walker's table for `draw`: the chance, out of 2³², of an entry's own id, and its alias."""
+    share = weights * (len(weights) / weights.sum())
+    table = np.empty((len(share), 2), np.uint32)
+    for index in range(len(share)):
+        table[index, 0], table[index, 1] = _ALWAYS, index
+    donor = 0
+    for index in range(len(share)):
+        short = index
+        while short <= index and share[short] < 1 and table[short, 1] == short:
+            while donor < len(share) and share[donor] < 1:
+                donor += 1
+            if donor == len(share):
+                return table
+            table[short, 0], table[short, 1] = share[short] * _ALWAYS, donor
+            share[donor] -= 1 - share[short]
+            short = donor
+    return table
+
+
+@compiled
+def draw(table: Ints, size: int, key: Integer) -> Ints:
+    """`size` ids, each as likely as its weight in the `alias_table`."""
+    drawn = np.empty(size, np.int32)
+    for index in range(size):
+        bits = random_bits(key, index)
+        own = below(bits, len(table))
+        alias = np.int64(table[own, 1])
+        drawn[index] = own + (alias - own) * (np.uint32(bits) >= table[own, 0])
+    return drawn
