@@ -1,0 +1,151 @@
+"""From an annotated corpus to training text, with an account of every annotation."""
+
+from collections import Counter
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sensevec.corpora.eurosense import EuroSense
+from sensevec.corpora.passage import Findings, Reader, nothing_found
+from sensevec.corpora.placement import REASONS, Placed, Placer
+from sensevec.corpora.semcor import SemCor
+from sensevec.corpora.sew import Sew
+from sensevec.corpora.workers import run_jobs
+from sensevec.corpora.wsd import UnifiedWsd, gold_beside, read_gold
+from sensevec.errors import OptionError
+from sensevec.files import StrPath, check_output, open_output, total_size
+from sensevec.inventory import SynsetMap, read_map
+from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, check_choice
+from sensevec.parallel import usable_threads
+from sensevec.progress import SILENT, Progress
+from sensevec.wordnet import WordNet, locate, require_wordnet
+
+_DROPPED_HEADER = b"passage\treason\tanchor\tlemma\tsynset\n"
+
+
+@dataclass(frozen=True)
+class ParseReport:
+    sentences: int
+    annotations: int
+    placed: int
+    dropped: dict[str, int]
+    """By reason, for the reasons that occurred. With `placed` they add up to `annotations`."""
+    repaired: list[str]
+    """SEW articles that were read after mending."""
+    skipped: list[str]
+    """SEW articles that could not be read, each with the cause."""
+    other_language_articles: int
+
+
+class _Converted(NamedTuple):
+    text: bytes
+    dropped_rows: bytes
+    counts: Counter[str]
+    findings: Findings
+
+
+def parse(
+    format: CorpusFormat,
+    source: StrPath,
+    output: StrPath,
+    *,
+    lang: str = DEFAULT_LANGUAGE,
+    wordnet: StrPath | None = None,
+    map: StrPath | None = None,
+    check_synset: bool = False,
+    dropped: StrPath | None = None,
+    threads: int | None = None,
+    progress: Progress = SILENT,
+) -> ParseReport:
+    """Write a corpus as a sentence a line, with `lemma_synset` in place of annotated words."""
+    check_choice("format", format, CorpusFormat)
+    source, output, lang = Path(source), Path(output), lang.strip().lower()
+    workers, size = usable_threads(threads), total_size([source])
+    inputs = [source, map, locate(wordnet), *(gold_beside(source) if format == "wsd" else [])]
+    check_output(output, inputs)
+    if dropped is not None:
+        check_output(Path(dropped), [*inputs, output])
+    synsets = read_map(map) if map is not None else None
+    reader, placer = _prepare(format, source, lang, wordnet, synsets, check_synset)
+
+    counts: Counter[str] = Counter()
+    findings = Findings()
+    with ExitStack() as stack:
+        text = stack.enter_context(open_output(output))
+        rows = None if dropped is None else stack.enter_context(open_output(Path(dropped)))
+        if rows:
+            rows.write(_DROPPED_HEADER)
+        advance = stack.enter_context(progress.task(f"Parsing {source.name}", size, "bytes"))
+        jobs = reader.jobs(source, advance, findings)
+        work = partial(_convert, reader, placer, rows is not None)
+        for converted in stack.enter_context(closing(run_jobs(work, jobs, workers))):
+            text.write(converted.text)
+            if rows:
+                rows.write(converted.dropped_rows)
+            counts += converted.counts
+            findings.add(converted.findings)
+        if not counts["sentences"]:
+            raise nothing_found(source, format, lang, findings)
+
+    lost = {reason: counts[reason] for reason in REASONS if counts[reason]}
+    return ParseReport(
+        counts["sentences"],
+        counts["placed"] + sum(lost.values()),
+        counts["placed"],
+        lost,
+        findings.repaired,
+        findings.skipped,
+        findings.other_language_articles,
+    )
+
+
+def _prepare(
+    format: CorpusFormat,
+    source: Path,
+    lang: str,
+    wordnet_path: StrPath | None,
+    synsets: SynsetMap | None,
+    check_synset: bool,
+) -> tuple[Reader, Placer]:
+    """Load all that the work needs, so that anything missing is an error before it starts."""
+    if check_synset and synsets is None and format in ("es", "sew"):
+        raise OptionError("--check-synset looks BabelNet ids up in WordNet, so it needs --map.")
+    if format == "es" and not check_synset:
+        return EuroSense(lang), Placer(synsets, None)
+    purposes = {"es": "--check-synset", "sew": "Finding SEW's lemmas"}
+    wordnet = require_wordnet(wordnet_path, purposes.get(format, "Turning sense keys into synsets"))
+    placer = Placer(synsets, wordnet.sense_tokens if check_synset else None)
+    return _reader(format, source, lang, wordnet, synsets), placer
+
+
+def _reader(
+    format: CorpusFormat, source: Path, lang: str, wordnet: WordNet, synsets: SynsetMap | None
+) -> Reader:
+    match format:
+        case "es":
+            return EuroSense(lang)
+        case "sew":
+            valid_senses = wordnet.sense_tokens if synsets else None
+            return Sew(lang, wordnet.lemmatiser(), synsets, valid_senses)
+        case "semcor":
+            return SemCor(wordnet.senses)
+        case "wsd":
+            return UnifiedWsd(wordnet.senses, read_gold(source))
+
+
+def _convert(reader: Reader, placer: Placer, list_dropped: bool, job: Any) -> _Converted:
+    result, findings = Placed(), Findings()
+    for passage in reader.passages(job, findings):
+        placer.place(passage, result)
+    rows = [
+        "\t".join(" ".join(cell.split()) for cell in (name, reason, *annotation[:3]))
+        for name, reason, annotation in (result.dropped if list_dropped else ())
+    ]
+    counts = result.reasons() + Counter(sentences=len(result.lines), placed=result.placed)
+    return _Converted(_joined(result.lines), _joined(rows), counts, findings)
+
+
+def _joined(lines: list[str]) -> bytes:
+    return "\n".join([*lines, ""]).encode(errors="backslashreplace")

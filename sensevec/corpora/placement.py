@@ -1,0 +1,118 @@
+"""Deciding which tokens each annotation covers, and which annotations win."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sensevec.corpora.passage import NAME, NOT_FOUND, TAKEN, Annotation, Passage
+from sensevec.inventory import SynsetMap
+from sensevec.tokens import SYNSET, join_sense, split_sense
+
+REASONS = {
+    "absent": "its anchor is not in the text",
+    "duplicate": "every occurrence of its anchor already has a sense",
+    "name": "a proper name with a stand-in sense, kept as plain text",
+    "unmapped": "WordNet or --map does not have its sense",
+    "mismatched": "WordNet does not give its lemma for its synset",
+    "overlapped": "a longer or earlier annotation covers its tokens",
+}
+
+_MAX_REMEMBERED = 200_000
+
+
+def claim_anchors(tokens: list[str], tags: Iterable[tuple[str, str, str]]) -> list[Annotation]:
+    """Find the tokens of each (anchor, lemma, synset), for formats that give no positions.
+
+    Each claims the first unclaimed occurrence of its anchor from the previous match on, or failing
+    that the earliest one.
+    """
+    positions: dict[str, list[int]] = {}
+    for position, token in enumerate(tokens):
+        positions.setdefault(token, []).append(position)
+    unclaimed: dict[str, list[int] | None] = {}
+    annotations, cursor = [], 0
+    for anchor, lemma, synset in tags:
+        words = anchor.split()
+        anchor, length = " ".join(words), len(words)
+        if anchor not in unclaimed:
+            starts = positions.get(words[0], ()) if words else ()
+            unclaimed[anchor] = [at for at in starts if tokens[at : at + length] == words] or None
+        free = unclaimed[anchor]
+        if not free:
+            start = NOT_FOUND if free is None else TAKEN
+        elif free[-1] >= cursor:
+            start = cursor = free.pop(bisect_left(free, cursor))
+        else:
+            start = free.pop(0)
+        annotations.append((anchor, lemma, synset, start, start + length))
+    return annotations
+
+
+@dataclass
+class Placed:
+    """Training text, and where the annotations went."""
+
+    lines: list[str] = field(default_factory=list)
+    placed: int = 0
+    dropped: list[tuple[str, str, Annotation]] = field(default_factory=list)
+    """The passage's name, the reason, and the annotation."""
+
+    def reasons(self) -> Counter[str]:
+        return Counter(reason for _, reason, _ in self.dropped)
+
+
+class Placer:
+    def __init__(self, synsets: SynsetMap | None, valid_senses: set[str] | None) -> None:
+        """`valid_senses`, if given, are the tokens that WordNet vouches for, with its own ids."""
+        self._synsets, self._valid_senses = synsets, valid_senses
+        self._verdicts: dict[tuple[str, str], str] = {}
+
+    def place(self, passage: Passage, result: Placed) -> None:
+        claims: list[tuple[int, int, int, str, Annotation]] = []
+        for annotation in passage.annotations:
+            _, lemma, synset, start, end = annotation
+            if start < 0:
+                verdict = "absent" if start == NOT_FOUND else "duplicate"
+            else:
+                verdict = self._verdicts.get((lemma, synset)) or self._judge(lemma, synset)
+            if verdict in REASONS:
+                result.dropped.append((passage.name, verdict, annotation))
+            else:
+                claims.append((start - end, start, len(claims), verdict, annotation))
+
+        tokens, covered = passage.tokens.copy(), bytearray(len(passage.tokens))
+        for _, start, _, sense, annotation in sorted(claims):  # longest, then leftmost, then first
+            end = annotation[4]
+            if covered[start] or covered[end - 1]:  # what won is too long to lie between them
+                result.dropped.append((passage.name, "overlapped", annotation))
+                continue
+            tokens[start], covered[start] = sense, 1
+            for inside in range(start + 1, end):
+                tokens[inside], covered[inside] = "", 1
+            result.placed += 1
+        result.lines += _lines(tokens, passage.line_starts)
+
+    def _judge(self, lemma: str, synset: str) -> str:
+        """The sense token to write, or the reason why not."""
+        if len(self._verdicts) > _MAX_REMEMBERED:
+            self._verdicts.clear()
+        known = synset.lower() if SYNSET.fullmatch(synset) else None
+        written = self._synsets.listed(known) if self._synsets and known else known
+        if not (known and written and split_sense(sense := join_sense(lemma, written))):
+            verdict = "name" if synset == NAME else "unmapped"
+        else:
+            verdict = sense if self._is_valid(lemma, known) else "mismatched"
+        self._verdicts[lemma, synset] = verdict
+        return verdict
+
+    def _is_valid(self, lemma: str, synset: str) -> bool:
+        if self._valid_senses is None:
+            return True
+        ids = (self._synsets or SynsetMap()).wordnet_ids(synset)
+        return any(join_sense(lemma, wordnet_id) in self._valid_senses for wordnet_id in ids)
+
+
+def _lines(tokens: list[str], starts: Sequence[int]) -> list[str]:
+    spans = zip((0, *starts), (*starts, len(tokens)), strict=True)
+    return [line for start, end in spans if (line := " ".join(filter(None, tokens[start:end])))]

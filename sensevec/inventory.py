@@ -1,0 +1,77 @@
+"""Between BabelNet's synset ids and WordNet's, and what WordNet says of either."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sensevec.errors import InputError
+from sensevec.files import StrPath, read_lines
+from sensevec.progress import SILENT, Progress
+from sensevec.wordnet import Synset, WordNet, locate, synset_id
+
+_MAX_MAP_BYTES = 1 << 30
+_BABELNET_ID = re.compile(r"bn:\d+[nvar]")
+_WORDNET_ID = re.compile(r"(?<![\w:])(?:wn:)?(\d{1,8})-?([nvars])\b")
+
+
+@dataclass(frozen=True)
+class SynsetMap:
+    to_wordnet: dict[str, list[str]] = field(default_factory=dict)
+    to_babelnet: dict[str, str] = field(default_factory=dict)
+
+    def listed(self, synset: str) -> str | None:
+        """The BabelNet id of a synset of either kind, if the map has it."""
+        return synset if synset in self.to_wordnet else self.to_babelnet.get(synset)
+
+    def wordnet_ids(self, synset: str) -> list[str]:
+        return [synset] if synset.startswith("wn:") else self.to_wordnet.get(synset, [])
+
+
+def read_map(path: StrPath) -> SynsetMap:
+    """Lines of a BabelNet id and then its WordNet 3.0 offsets, under any separator."""
+    synsets = SynsetMap()
+    for number, line in enumerate(read_lines(Path(path), _MAX_MAP_BYTES), 1):
+        line = line.lower()
+        babelnet, offsets = _BABELNET_ID.search(line), _WORDNET_ID.findall(line)
+        if babelnet and offsets:
+            for offset, pos in offsets:
+                wordnet_id = synset_id(offset, pos)
+                synsets.to_wordnet.setdefault(babelnet[0], []).append(wordnet_id)
+                synsets.to_babelnet.setdefault(wordnet_id, babelnet[0])
+        elif (babelnet or synsets.to_wordnet) and line.strip(' \t,;"') and line[0] != "#":
+            raise InputError(
+                f"{path}, line {number}: not a BabelNet id and a WordNet offset. "
+                "Write it like `bn:00008364n 08420278n`."
+            )
+    if not synsets.to_wordnet:
+        raise InputError(f"{path} is not a map: it has no line like `bn:00008364n 08420278n`.")
+    return synsets
+
+
+@dataclass(frozen=True)
+class Inventory:
+    wordnet: WordNet
+    synsets: SynsetMap
+
+    def entries(self, synset: str) -> list[Synset]:
+        """What WordNet has for a synset id of either kind."""
+        return list(filter(None, map(self.wordnet.synset, self.synsets.wordnet_ids(synset))))
+
+
+def find_inventory(
+    wordnet: StrPath | None, map: StrPath | None, progress: Progress = SILENT
+) -> Inventory | None:
+    """For work that can do without WordNet: a copy that nobody asked for is no cause to stop."""
+    if (path := locate(wordnet)) is None:
+        if map is not None:
+            raise InputError("--map is of use here only with WordNet. Give --wordnet too.")
+        return None
+    try:
+        found = WordNet(path)
+        found.check_release()
+    except InputError as error:
+        if wordnet is not None:
+            raise
+        progress.note(f"Going on without WordNet. {error}")
+        return None
+    return Inventory(found, read_map(map) if map else SynsetMap())

@@ -1,0 +1,203 @@
+"""The parts of WordNet 3.0 that sensevec uses, read from its own database files."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from sensevec.archives import members
+from sensevec.errors import InputError
+from sensevec.files import StrPath, decode
+
+_FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_FILES = {"index.sense", *(f"data.{name}" for name in _FILE_SUFFIXES.values())}
+_FILES |= {f"{name}.exc" for name in _FILE_SUFFIXES.values()}
+_PART_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+_ADJECTIVE_MARKER = re.compile(r"\((?:a|p|ip)\)")
+
+# Debian's WordNet and 3.1 have the same keys under other offsets. A whole index has to add up to
+# the official one's sum; in an excerpt, only a few well-known keys can tell.
+_OFFICIAL_SENSES, _OFFICIAL_OFFSET_SUM = 206_941, 1_216_581_735_588
+_LANDMARKS = {
+    "bank%1:14:00::": "08420278",
+    "bank%1:17:01::": "09213565",
+    "be%2:42:03::": "02604760",
+    "rain%2:43:00::": "02756558",
+    "young%3:00:00::": "01646941",
+    "well%4:02:00::": "00011093",
+}
+
+# Endings of inflected forms, and what replaces them in the lemma, as in morphy(7WN).
+_ENDINGS = {
+    "n": "s> ses>s xes>x zes>z ches>ch shes>sh men>man ies>y",
+    "v": "s> ies>y es>e es> ed>e ed> ing>e ing>",
+    "a": "er> est> er>e est>e",
+}
+_RULES = {pos: [rule.split(">") for rule in rules.split()] for pos, rules in _ENDINGS.items()}
+
+
+class Synset:
+    """A line of a data file."""
+
+    def __init__(self, line: str) -> None:
+        record, _, gloss = line.partition("|")
+        fields = record.split()
+        pointers = 4 + 2 * int(fields[3], 16)
+        self.lemmas = [_ADJECTIVE_MARKER.sub("", word).lower() for word in fields[4:pointers:2]]
+        self.gloss = gloss.strip()
+        """The definition and then any examples."""
+        self._pointers = fields[pointers + 1 : pointers + 1 + 4 * int(fields[pointers])]
+
+    @property
+    def definition(self) -> str:
+        return self.gloss.partition('"')[0].rstrip(";: ")
+
+    def related(self, *symbols: str) -> list[str]:
+        """The synsets behind the given pointers of wninput(5WN), such as `@` for hypernyms."""
+        columns = (self._pointers[column::4] for column in range(3))
+        return [
+            synset_id(offset, pos)
+            for symbol, offset, pos in zip(*columns, strict=True)
+            if symbol in symbols
+        ]
+
+
+class WordNet:
+    def __init__(self, path: StrPath) -> None:
+        """`path` is a folder or an archive, with the database files anywhere inside."""
+        self.path = Path(path)
+        self._files: dict[str, bytes] = {}
+        for name, stream in members(self.path, _FILES.__contains__):
+            self._files.setdefault(Path(name).name.lower(), stream.read())
+        if not _FILES & self._files.keys():
+            raise InputError(
+                f"{path} is not WordNet: it has no index.sense. Give WordNet 3.0's `dict` folder, "
+                "or an archive of it."
+            )
+        self._synset_lines: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def senses(self) -> dict[str, str]:
+        """The synset of each sense key."""
+        self.check_release()
+        keys, offsets, _ = self._sense_index
+        return {
+            key: f"wn:{offset}{_part_of_speech(key)}"
+            for key, offset in zip(keys, offsets, strict=True)
+        }
+
+    @cached_property
+    def sense_tokens(self) -> set[str]:
+        """Every sense, as `parse` would write it."""
+        return {f"{key.partition('%')[0]}_{synset}" for key, synset in self.senses.items()}
+
+    def synset(self, synset: str) -> Synset | None:
+        """By an id such as `wn:08420278n`."""
+        line = self._lines_of(synset[-1]).get(synset[3:-1])
+        return Synset(line) if line else None
+
+    def all_synsets(self, pos: str) -> Iterator[tuple[str, Synset]]:
+        return ((synset_id(at, pos), Synset(line)) for at, line in self._lines_of(pos).items())
+
+    def lemmatiser(self) -> "Lemmatiser":
+        uses: dict[str, int] = {}
+        keys, _, counts = self._sense_index
+        for key, count in zip(keys, counts, strict=True):
+            entry = _part_of_speech(key) + key.partition("%")[0]
+            uses[entry] = uses.get(entry, 0) + int(count)
+        irregular = {
+            pos + words[0]: words[1:]
+            for pos, name in _FILE_SUFFIXES.items()
+            for words in map(str.split, self._files.get(f"{name}.exc", b"").decode().splitlines())
+            if words
+        }
+        return Lemmatiser(uses, irregular)
+
+    def check_release(self) -> None:
+        if not self._is_official:
+            raise InputError(
+                f"The WordNet in {self.path} does not have the offsets of the official 3.0 release "
+                "(Debian's and 3.1 differ), so it would give wrong senses. Point --wordnet at "
+                "Princeton's WordNet 3.0, or at NLTK's wordnet.zip."
+            )
+
+    @cached_property
+    def _is_official(self) -> bool:
+        keys, offsets, _ = self._sense_index
+        if len(keys) >= _OFFICIAL_SENSES * 0.9:
+            return sum(map(int, offsets)) == _OFFICIAL_OFFSET_SUM
+        found = dict(zip(keys, offsets, strict=True))
+        return all(found.get(key, offset) == offset for key, offset in _LANDMARKS.items())
+
+    @cached_property
+    def _sense_index(self) -> tuple[list[str], list[str], list[str]]:
+        """Keys, offsets, and how often each sense was tagged."""
+        fields = self._text("index.sense").split()
+        if len(fields) % 4 or not "".join(fields[1::4] + fields[3::4]).isdigit():
+            raise InputError(f"index.sense in {self.path} is damaged. Download WordNet again.")
+        return fields[::4], fields[1::4], fields[3::4]
+
+    def _lines_of(self, pos: str) -> dict[str, str]:
+        if pos not in self._synset_lines:
+            self.check_release()
+            lines = self._text(f"data.{_FILE_SUFFIXES.get(pos, 'adj')}").splitlines()
+            self._synset_lines[pos] = {line[:8]: line for line in lines if line[:1].isdigit()}
+        return self._synset_lines[pos]
+
+    def _text(self, name: str) -> str:
+        if name not in self._files:
+            raise InputError(f"The WordNet in {self.path} lacks {name}. Use a complete copy.")
+        return decode(self._files[name], self.path / name)
+
+
+class Lemmatiser:
+    """Finds lemmas by WordNet's rules. Entries are a part of speech and then a word."""
+
+    def __init__(self, uses: dict[str, int], irregular: dict[str, list[str]]) -> None:
+        self._uses, self._irregular = uses, irregular
+
+    def candidates(self, form: str, pos: str) -> list[str]:
+        """The lemmas that a form may have, the one most used in WordNet's tagged texts first."""
+        pos = "a" if pos == "s" else pos
+        guesses = self._irregular.get(pos + form) or [
+            form.removesuffix(old) + new for old, new in _RULES.get(pos, ()) if form.endswith(old)
+        ]
+        known = [word for word in (*guesses, form) if pos + word in self._uses]
+        return sorted(known, key=lambda word: -self._uses[pos + word]) or [form]
+
+
+def synset_of(sense_key: str, senses: dict[str, str]) -> str:
+    """Look a key up in `WordNet.senses`, as corpora spell it. Empty if it is not there."""
+    return senses.get(sense_key) or senses.get(_ADJECTIVE_MARKER.sub("", sense_key).lower(), "")
+
+
+def synset_id(offset: str, pos: str) -> str:
+    return f"wn:{offset:0>8}{'a' if pos == 's' else pos}"
+
+
+def locate(given: StrPath | None = None) -> Path | None:
+    """The given path, else `WNSEARCHDIR`, else NLTK's copy, else None."""
+    if named := given or os.environ.get("WNSEARCHDIR"):
+        return Path(named)
+    folders = [
+        *filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)),
+        os.path.expanduser("~/nltk_data"),  # noqa: PTH111 (`Path.home` raises if there is none)
+        "/usr/share/nltk_data",
+        "/usr/local/share/nltk_data",
+    ]
+    places = (Path(at, "corpora", name) for at in folders for name in ("wordnet", "wordnet.zip"))
+    return next(filter(os.path.exists, places), None)
+
+
+def require_wordnet(given: StrPath | None, purpose: str) -> WordNet:
+    if (path := locate(given)) is None:
+        raise InputError(
+            f"{purpose} needs WordNet 3.0. Give its folder or archive with --wordnet, set "
+            "WNSEARCHDIR, or install NLTK's `wordnet` data."
+        )
+    return WordNet(path)
+
+
+def _part_of_speech(sense_key: str) -> str:
+    return _PART_OF_SPEECH.get(sense_key.partition("%")[2][:1], "n")
