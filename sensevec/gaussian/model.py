@@ -1,0 +1,71 @@
+"""A Gaussian model with all that further training needs."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sensevec.arrays import Ints
+from sensevec.embeddings.embeddings import Embeddings
+from sensevec.errors import DivergenceError
+from sensevec.gaussian.table import Start, empty_like, empty_table, initialise
+from sensevec.options import GaussianOptions
+
+
+@dataclass(eq=False, repr=False)
+class GaussianModel:
+    options: GaussianOptions
+    table: np.ndarray
+    """A row for each token as a word, and then a row for each as a context."""
+    tokens: list[str]
+    counts: Ints
+    """How often each token was seen in all the text trained on; all zero if that is unknown."""
+    text_digest: str = ""
+    """Identifies the latest text, so that finishing a run can be told from starting another."""
+    losses: list[float] = field(default_factory=list)
+    """The mean loss of each pass made over that text."""
+    least_rates: tuple[float, float] = (0.0, 0.0)
+    """word2gauss's floors under Adagrad's rates, for means and for variances."""
+
+    @classmethod
+    def empty(cls, options: GaussianOptions) -> "GaussianModel":
+        return cls(options, empty_table(0, options.size, options.blocks), [], np.zeros(0, np.int64))
+
+    @property
+    def words(self) -> np.ndarray:
+        return self.table[: len(self.tokens)]
+
+    @property
+    def contexts(self) -> np.ndarray:
+        return self.table[len(self.tokens) :]
+
+    def embeddings(self) -> Embeddings:
+        """The words, sharing this model's memory."""
+        counts = self.counts if self.counts.any() else None
+        return Embeddings(self.tokens, self.words["mean"], self.words["variance"], counts)
+
+    def add_tokens(self, tokens: list[str], start: Start) -> None:
+        if not tokens:
+            return
+        old, new = len(self.tokens), len(self.tokens) + len(tokens)
+        table = empty_like(self.table, 2 * new)
+        random = np.random.default_rng([self.options.seed, old])
+        for half, rows in zip(np.split(table, 2), (self.words, self.contexts), strict=True):
+            half[:old] = rows
+            initialise(half[old:], self.options, start, random)
+        self.table, self.tokens = table, self.tokens + tokens
+        self.counts = np.append(self.counts, np.zeros(len(tokens), np.int64))
+
+    def is_finite(self) -> bool:
+        values = self.table.view(np.float32)
+        return bool(np.isfinite(values.min(initial=0)) and np.isfinite(values.max(initial=0)))
+
+    def check_finite(self) -> None:
+        if not self.is_finite():
+            raise divergence()
+
+
+def divergence() -> DivergenceError:
+    return DivergenceError(
+        "Training diverged: some values are no longer finite, and they were not saved. "
+        "Lower --mean-rate, or raise --min-variance."
+    )

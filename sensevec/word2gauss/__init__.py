@@ -1,0 +1,1 @@
+"""The Python interface of word2gauss, over the same engine as `train_gauss`."""
