@@ -1,0 +1,1 @@
+"""Datasets, and how well a model does on them."""

@@ -1,0 +1,149 @@
+"""Scoring a model on similarity and entailment datasets."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sensevec.arrays import Floats
+from sensevec.embeddings.embeddings import Embeddings
+from sensevec.embeddings.loading import Model, load, source_path
+from sensevec.evaluation.datasets import Dataset, dataset_path, read_dataset
+from sensevec.evaluation.matching import Matching
+from sensevec.evaluation.results import Comparison, GradedScore, LabelScore, PairScore
+from sensevec.evaluation.statistics import (
+    Statistic,
+    average_precision,
+    best_f1,
+    interval,
+    spearman,
+    value,
+)
+from sensevec.files import StrPath, as_paths, check_output, open_output
+from sensevec.options import Measure, ScoreOptions, Task
+from sensevec.progress import SILENT, Progress
+
+_PAIRS_HEADER: tuple[str, ...] = ("dataset", "word1", "word2", "gold", "score", "token1", "token2")
+
+
+def score(
+    model: Model,
+    datasets: StrPath | Iterable[StrPath],
+    options: ScoreOptions | None = None,
+    *,
+    against: Model | None = None,
+    pairs: StrPath | None = None,
+    progress: Progress = SILENT,
+) -> list[PairScore]:
+    """Score a model on each dataset: a path, `ws353` or `simlex999`.
+
+    `against` is a second model to compare with, and `pairs` a file for each pair's own score.
+    """
+    sources, options = as_paths(datasets), options or ScoreOptions()
+    if pairs is not None:
+        inputs = [source_path(model), source_path(against), *map(dataset_path, sources)]
+        check_output(Path(pairs), inputs)
+    loaded = list(map(read_dataset, sources))  # quick, so their mistakes come first
+    embeddings = load(model, progress)
+    rival = None if against is None else load(against, progress)
+
+    results, rows = [], [_PAIRS_HEADER]
+    for dataset in loaded:
+        task = options.task or ("entailment" if dataset.has_labels else "similarity")
+        trial = _Trial(embeddings, dataset, task, options)
+        comparison = None
+        if rival is not None:
+            name = str(source_path(against) or rival)
+            comparison = trial.compare(_Trial(rival, dataset, task, options), name)
+        results.append(trial.result(comparison))
+        rows += trial.rows() if pairs is not None else []
+    if pairs is not None:
+        with open_output(Path(pairs)) as stream:
+            stream.write("".join("\t".join(row) + "\n" for row in rows).encode())
+    return results
+
+
+class _Trial:
+    """One model on one dataset."""
+
+    def __init__(
+        self, embeddings: Embeddings, dataset: Dataset, task: Task, options: ScoreOptions
+    ) -> None:
+        self.dataset, self.task, self.options = dataset, task, options
+        self.measure: Measure = options.measure or (
+            "kl" if task == "entailment" and embeddings.variances is not None else "cosine"
+        )
+        if self.measure != "cosine":
+            embeddings.require_variances(f"--measure {self.measure}")
+        self.matching = Matching(embeddings, dataset.pairs, options.use, options.strategy)
+        self.covered = self.matching.covered
+        # Uncovered pairs rank last: at −1 among cosines, below everything otherwise.
+        self.scores = np.full(len(self.covered), -1 if self.measure == "cosine" else -np.inf, float)
+        self.scores[self.covered] = self.matching.scores(self.measure)
+        self.by_labels = task == "entailment" and dataset.has_labels
+        self.headline: Callable[[Floats, Floats], Statistic] = (
+            average_precision if self.by_labels else spearman
+        )
+
+    def result(self, against: Comparison | None) -> PairScore:
+        gold, scores = self.dataset.gold[self.covered], self.scores[self.covered]
+        headline = self.headline(gold, scores)
+        common: dict[str, Any] = {
+            "dataset": self.dataset.name,
+            "task": self.task,
+            "pairs": len(self.covered),
+            "covered": len(gold),
+            "used": self.matching.used(),
+            "measure": self.measure,
+            "strategy": self.options.strategy,
+            "interval": interval(headline, len(gold)),
+            "against": against,
+        }
+        if not self.by_labels:
+            on_all = value(spearman(self.dataset.gold, self.scores), len(self.covered))
+            return GradedScore(
+                **common, spearman=on_all, spearman_covered=value(headline, len(gold))
+            )
+
+        baselines = {
+            "always_true": _label_figures(gold, np.zeros(len(gold))),
+            "cosine": _label_figures(gold, self.matching.scores("cosine")),
+        }
+        if (ratios := self.matching.log_count_ratios()) is not None:
+            baselines["frequency"] = _label_figures(gold, ratios, -ratios)
+        reverse = self.matching.scores("kl", reverse=True) if self.measure == "kl" else None
+        return LabelScore(**common | _label_figures(gold, scores, reverse), baselines=baselines)
+
+    def compare(self, other: "_Trial", name: str) -> Comparison:
+        both = self.covered & other.covered
+        gold, count = self.dataset.gold[both], int(both.sum())
+        ours, theirs = (self.headline(gold, trial.scores[both]) for trial in (self, other))
+
+        def difference(weights: Floats) -> Floats:
+            return ours(weights) - theirs(weights)
+
+        own, rival, gain = (value(statistic, count) for statistic in (ours, theirs, difference))
+        return Comparison(name, count, own, rival, gain, interval(difference, count))
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        closest = iter(self.matching.closest(self.measure))
+        for words, gold, own, covered in zip(
+            self.dataset.pairs, self.dataset.gold, self.scores, self.covered, strict=True
+        ):
+            found = (repr(float(own)), *next(closest)) if covered else ("", "", "")
+            yield self.dataset.name, *(" ".join(w.split()) for w in words), f"{gold:.15g}", *found
+
+
+def _label_figures(
+    labels: Floats, scores: Floats, reverse: Floats | None = None
+) -> dict[str, float | None]:
+    """A symmetric measure has no `reverse`, and so no direction."""
+    direction = None
+    if reverse is not None and labels.any():
+        direction = float((np.sign(scores - reverse)[labels == 1].mean() + 1) / 2)
+    return {
+        "ap": value(average_precision(labels, scores), len(labels)),
+        "f1": value(best_f1(labels, scores), len(labels)),
+        "direction": direction,
+    }

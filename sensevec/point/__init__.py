@@ -1,0 +1,1 @@
+"""Point embeddings: Word2Vec and FastText, through gensim."""
