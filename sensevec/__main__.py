@@ -1,0 +1,3 @@
+from sensevec.cli import main
+
+main()

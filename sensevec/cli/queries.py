@@ -1,0 +1,119 @@
+"""`neighbors`, `score` and `export`."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import sensevec
+from sensevec.cli import reports
+from sensevec.cli.shared import MapPath, ModelPath, Output, Settings, WordNetPath
+from sensevec.cli.terminal import Terminal
+from sensevec.cli.training import report_written
+from sensevec.errors import OptionError, UnknownWordError
+from sensevec.options import DEFAULT_NEIGHBORS, ExportFormat, Measure, ScoreOptions, Sort
+
+if TYPE_CHECKING:
+    from sensevec.embeddings.neighbors import Search
+
+
+def neighbors(
+    terminal: Terminal,
+    model: ModelPath,
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="A word or sense, or several to add up. None or - reads standard input."
+        ),
+    ] = None,
+    minus: Annotated[list[str] | None, typer.Option(help="A word to subtract.")] = None,
+    n: Annotated[int, typer.Option("-n", help="Neighbours of each query.")] = DEFAULT_NEIGHBORS,
+    measure: Annotated[Measure | None, typer.Option(help="By default, the cosine.")] = None,
+    sort: Annotated[Sort, typer.Option(help="Best first, or by rising variance.")] = "similarity",
+    broader: Annotated[bool, typer.Option("--broader", help="What the query entails.")] = False,
+    narrower: Annotated[bool, typer.Option("--narrower", help="What entails the query.")] = False,
+    plot: Annotated[Path | None, typer.Option(help="Draw the result: .svg, .png or .pdf.")] = None,
+    wordnet: WordNetPath = None,
+    map: MapPath = None,
+) -> None:
+    """Show what is nearest to a word's senses, or to a sum."""
+    words = [] if query in (None, ["-"]) else list(query or ())
+    for word in [str(model), *words]:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise OptionError(f"No such option: {word}. See `sensevec neighbors -h`.")
+    if broader and narrower:
+        raise OptionError("Give --broader or --narrower, not both.")
+    if query is None and sys.stdin.isatty():
+        raise OptionError("Give a word to look for, or pipe in a query a line.")
+    if plot is not None:
+        from sensevec.plots import check_plot
+
+        check_plot(plot, [model, map])
+
+    search = sensevec.Search(
+        model,
+        n,
+        measure=measure,
+        sort=sort,
+        relation="broader" if broader else "narrower" if narrower else None,
+        wordnet=wordnet,
+        map=map,
+        progress=terminal,
+    )
+    sums, all_known = ([words], True) if words else _read_queries(search, terminal)
+    groups = search.near_each((plus, minus or ()) for plus in sums)
+    results = [result for group in groups for result in group]
+    if plot is not None:
+        sensevec.plot(search.embeddings, results, plot)
+    terminal.result(reports.neighbors_data(results), reports.neighbors_lines(results))
+    if not all_known:
+        raise typer.Exit(1)
+
+
+def _read_queries(search: "Search", terminal: Terminal) -> tuple[list[list[str]], bool]:
+    """A query a line. One unknown word is reported, and does not cost the others their answers."""
+    from sensevec.files import decode
+
+    lines = decode(sys.stdin.buffer.read(), "standard input").splitlines()
+    sums = list(filter(None, map(str.split, lines)))
+    if not sums:
+        raise OptionError("Standard input is empty. Give a word, or pipe in a query a line.")
+    known = []
+    for words in sums:
+        try:
+            for word in words:
+                search.rows_of(word)
+        except UnknownWordError as error:
+            terminal.error(str(error))
+        else:
+            known.append(words)
+    return known, len(known) == len(sums)
+
+
+def score(
+    terminal: Terminal,
+    model: ModelPath,
+    dataset: Annotated[list[Path], typer.Argument(help="Files of pairs, or ws353 or simlex999.")],
+    settings: Annotated[Settings, ScoreOptions],
+    against: Annotated[Path | None, typer.Option(help="A second model to compare with.")] = None,
+    pairs: Annotated[Path | None, typer.Option(help="Write each pair's score here.")] = None,
+) -> None:
+    """Score a model on datasets, with coverage and intervals."""
+    results = sensevec.score(
+        model, dataset, ScoreOptions(**settings), against=against, pairs=pairs, progress=terminal
+    )
+    terminal.result(list(map(asdict, results)), reports.score_lines(results))
+
+
+def export(
+    terminal: Terminal,
+    model: ModelPath,
+    output: Output,
+    format: Annotated[ExportFormat, typer.Option(help="projector writes a folder.")] = "word2vec",
+    senses_only: Annotated[bool, typer.Option("--senses-only", help="Leave out words.")] = False,
+) -> None:
+    """Write a model for word2vec tools or for TensorBoard."""
+    written = sensevec.export(model, output, format, senses_only=senses_only, progress=terminal)
+    report_written(terminal, written, output)

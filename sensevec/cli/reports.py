@@ -1,0 +1,107 @@
+"""Neighbours and scores, laid out for reading."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sensevec.cli.terminal import table
+
+if TYPE_CHECKING:
+    from sensevec.embeddings.neighbors import Facts, Neighborhood
+    from sensevec.evaluation.results import GradedScore, LabelScore, PairScore
+
+_GLOSS_LENGTH = 60
+
+
+def neighbors_data(results: Sequence["Neighborhood"]) -> list[dict[str, Any]]:
+    def known(facts: "Facts") -> dict[str, Any]:
+        return {k: v for k, v in vars(facts).items() if v is not None and k != "vector"}
+
+    return [known(each) | {"neighbors": list(map(known, each.neighbors))} for each in results]
+
+
+def neighbors_lines(results: Sequence["Neighborhood"]) -> Iterator[str]:
+    for number, result in enumerate(results):
+        if number:
+            yield ""
+        yield "  ".join(filter(None, [result.query, *_facts(result), result.gloss]))
+        rows = [
+            ("", f"{near.similarity:.3f}", near.token, *_facts(near), _shortened(near.gloss or ""))
+            for near in result.neighbors
+        ]
+        yield from table(rows, right=(1,)) or ["  (none)"]
+
+
+def _facts(facts: "Facts") -> tuple[str, str]:
+    return (
+        "" if facts.count is None else f"count {facts.count:,}",
+        "" if facts.variance is None else f"variance {facts.variance:#.3g}",
+    )
+
+
+def _shortened(gloss: str) -> str:
+    return gloss if len(gloss) <= _GLOSS_LENGTH else gloss[: _GLOSS_LENGTH - 3] + "..."
+
+
+def score_lines(results: Sequence["PairScore"]) -> Iterator[str]:
+    from sensevec.evaluation.results import GradedScore, LabelScore
+
+    sections = [
+        _graded([result for result in results if isinstance(result, GradedScore)]),
+        _labelled([result for result in results if isinstance(result, LabelScore)]),
+        _compared(results),
+    ]
+    for number, (header, *rows) in enumerate(section for section in sections if section[1:]):
+        if number:
+            yield ""
+        yield from table([header, *rows], right=range(1, len(header)))
+
+
+def _graded(results: Sequence["GradedScore"]) -> list[tuple[str, ...]]:
+    header = (*_OPENING, "Spearman, all", "covered only", "95% interval")
+    return [header] + [
+        (*_opening(r), _figure(r.spearman), _figure(r.spearman_covered), _interval(r.interval))
+        for r in results
+    ]
+
+
+def _labelled(results: Sequence["LabelScore"]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = [(*_OPENING, "AP", "95% interval", "best F1", "direction")]
+    for r in results:
+        figures = _figure(r.ap), _interval(r.interval), _figure(r.f1), _figure(r.direction)
+        rows.append((*_opening(r), *figures))
+        for name, baseline in r.baselines.items():
+            ap, f1, direction = map(_figure, baseline.values())
+            rows.append(("  baseline", name.replace("_", " "), "", "", ap, "", f1, direction))
+    return rows
+
+
+def _compared(results: Sequence["PairScore"]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = [
+        ("dataset", "both cover", "this", "other", "difference", "95% interval", "better")
+    ]
+    for result in results:
+        if other := result.against:
+            low, high = other.interval or (0, 0)
+            better = "this" if low > 0 else other.model if high < 0 else "unclear"
+            figures = map(_figure, (other.score, other.other_score, other.difference))
+            rows.append(
+                (result.dataset, f"{other.covered:,}", *figures, _interval(other.interval), better)
+            )
+    return rows
+
+
+_OPENING = ("dataset", "measure", "covered", "senses/words/mixed")
+
+
+def _opening(result: "PairScore") -> tuple[str, ...]:
+    used = "/".join(map(str, result.used.values()))
+    measure = result.measure + (", weighted" if result.strategy == "weighted" else "")
+    return result.dataset, measure, f"{result.covered}/{result.pairs}", used
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def _interval(interval: tuple[float, float] | None) -> str:
+    return "-" if interval is None else f"[{interval[0]:.3f}, {interval[1]:.3f}]"
