@@ -66,7 +66,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     common = [_keyword(name, Annotated[bool, option], False) for name, option in _COMMON.items()]
     keywords = [_keyword(p.name, p.annotation, p.default) for p in own]
     vars(run)["__signature__"] = inspect.Signature([*keywords, *map(_flag, specs), *common])
-    run.__doc__ = function.__doc__
+    run.__doc__, run.__annotations__ = function.__doc__, {}
     return run
 
 

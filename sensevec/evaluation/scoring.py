@@ -113,7 +113,8 @@ class _Trial:
         if (ratios := self.matching.log_count_ratios()) is not None:
             baselines["frequency"] = _label_figures(gold, ratios, -ratios)
         reverse = self.matching.scores("kl", reverse=True) if self.measure == "kl" else None
-        return LabelScore(**common | _label_figures(gold, scores, reverse), baselines=baselines)
+        common |= _label_figures(gold, scores, reverse)
+        return LabelScore(**common, baselines=baselines)
 
     def compare(self, other: "_Trial", name: str) -> Comparison:
         both = self.covered & other.covered

@@ -1,8 +1,8 @@
 """Short float32 vectors that compiled code holds in registers.
 
-A `Vector` has its length in its type and takes `+ - * / >` with other vectors and with scalars, so
-the trainer's formulas read as they do on paper. It is built from power-of-two pieces, which LLVM
-maps onto whatever registers the CPU has.
+A `Vector` has its length in its type and takes `+ - * / < >` with other vectors and with scalars,
+so the trainer's formulas read as they do on paper. It is built from power-of-two pieces, which
+LLVM maps onto whatever registers the CPU has.
 """
 
 import math
@@ -217,6 +217,7 @@ _define_operator(operator.sub, _subtract)
 _define_operator(operator.mul, _multiply)
 _define_operator(operator.truediv, _divide)
 _define_operator(operator.gt, _greater)  # 1 or 0 in each lane
+_define_operator(operator.lt, lambda builder, a, b: _greater(builder, b, a))
 _define_sum(total, lambda builder, pieces: pieces)
 _define_sum(log_total, _logs)
 type_callable(total_like)(lambda context: lambda values, like: like)
