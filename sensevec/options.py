@@ -35,6 +35,10 @@ def option(
     return field(default=default, metadata=metadata)
 
 
+def _negative(default: int) -> int:
+    return option(default, "Random contexts that each token is set against.", (1, 100))
+
+
 def flag_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
@@ -75,7 +79,7 @@ class TrainingOptions(Options):
     iter: int = option(5, "Passes over the text.", (1, 10**6))
     min_count: int = option(5, "Leave out tokens that occur less often.", (1, 10**12))
     window: int = option(5, "Farthest context, in tokens to each side.", (1, 100))
-    negative: int = option(8, "Random contexts that each token is set against.", (1, 100))
+    negative: int = _negative(5)
     sample: float | None = option(
         None,
         "Thin out tokens whose share of the text is above this; 0 keeps all. "
@@ -99,19 +103,20 @@ class PointOptions(TrainingOptions):
     model: Literal["w2v", "ft"] = option("w2v", "Word2Vec or FastText.", short="-m")
     arch: Literal["cbow", "skipgram"] = option("cbow", "What predicts what.")
     alpha: float | None = option(
-        None, "First learning rate. By default 0.075 for cbow and 0.025 for skipgram.", (1e-4, 1)
+        None, "First learning rate. By default 0.05 for cbow and 0.025 for skipgram.", (1e-4, 1)
     )
     keep_words: bool = option(False, "Write plain words too, not only senses.")
 
     @property
     def first_rate(self) -> float:
-        return self.alpha or (0.075 if self.arch == "cbow" else 0.025)
+        return self.alpha or (0.05 if self.arch == "cbow" else 0.025)
 
 
 @dataclass(frozen=True, kw_only=True)
 class GaussianOptions(TrainingOptions):
     """Settings of `train-gauss`."""
 
+    negative: int = _negative(8)
     covariance: Covariance = option("spherical", "One variance a token, or one a dimension.")
     energy: Energy = option("ip", "KL divergence, or expected likelihood (inner product).")
     margin: float = option(1.0, "How far a true context should beat a random one.", (0, 1e12))

@@ -180,13 +180,9 @@ def locate(given: StrPath | None = None) -> Path | None:
     """The given path, else `WNSEARCHDIR`, else NLTK's copy, else None."""
     if named := given or os.environ.get("WNSEARCHDIR"):
         return Path(named)
-    folders = [
-        *filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)),
-        os.path.expanduser("~/nltk_data"),  # noqa: PTH111 (`Path.home` raises if there is none)
-        "/usr/share/nltk_data",
-        "/usr/local/share/nltk_data",
-    ]
-    places = (Path(at, "corpora", name) for at in folders for name in ("wordnet", "wordnet.zip"))
+    places = (
+        Path(at, "corpora", name) for at in _nltk_folders() for name in ("wordnet", "wordnet.zip")
+    )
     return next(filter(os.path.exists, places), None)
 
 
@@ -197,6 +193,15 @@ def require_wordnet(given: StrPath | None, purpose: str) -> WordNet:
             "WNSEARCHDIR, or install NLTK's `wordnet` data."
         )
     return WordNet(path)
+
+
+def _nltk_folders() -> list[str]:
+    return [
+        *filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)),
+        os.path.expanduser("~/nltk_data"),  # noqa: PTH111 (`Path.home` raises if there is none)
+        "/usr/share/nltk_data",
+        "/usr/local/share/nltk_data",
+    ]
 
 
 def _part_of_speech(sense_key: str) -> str:

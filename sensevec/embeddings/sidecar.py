@@ -16,7 +16,7 @@ from sensevec.progress import Progress
 def sidecar_path(vectors: Path) -> Path:
     """`senses.vec.json`, for `senses.vec` whether or not it is compressed."""
     name = vectors.stem if is_compressed(vectors.name) else vectors.name
-    return vectors.with_name(f"{name}.json")
+    return vectors.parent / f"{name}.json"
 
 
 def write_sidecar(stream: IO[bytes], embeddings: Embeddings, settings: dict[str, Any]) -> None:

@@ -28,6 +28,7 @@ _HEADER = re.compile(r'\s*"?(\d{1,20})"?[\s;,]+"?(\d{1,20})"?[\s;,]*')
 _BLANK = re.compile(r'[\s;,"]*')
 _BINARY_OPENING = re.compile(rb"(\d{1,20}) (\d{1,20}) *\r?\n[^ \t\n]+ (.*)", re.DOTALL)
 _CONTROL_BYTE = re.compile(rb"[\0-\10\16-\37]")
+_NUMBERS = re.compile(rb"[-+.\deE \r]+\n")
 _SPACE = re.compile(r"[ \t\n\r]")
 
 Line = tuple[int, str]
@@ -40,8 +41,12 @@ class _Header(NamedTuple):
 
 def is_binary(head: bytes) -> bool:
     """Whether what follows the first key could not be text."""
-    opening = _BINARY_OPENING.match(head[:4096])
+    opening = _BINARY_OPENING.match(head)
     if not opening:
+        return False
+    if _NUMBERS.match(opening[3]) and len(opening[3].partition(b"\n")[0].split()) == int(
+        opening[2]
+    ):
         return False
     return bool(_CONTROL_BYTE.search(opening[3])) or not opening[3][:4].isascii()
 
@@ -157,8 +162,10 @@ def _read_layout(
             f"{name} is not a model: no rows of a token and its numbers. "
             "Give a .npz from train-gauss, word2vec vectors, or a word2gauss file."
         )
-    separator = sample[0][0] if sample else " "
-    while header is None and first and _is_damaged_row(opening[first - 1][1], separator):
+    separator, (_, *values) = sample[0] if sample else (" ", [""])
+    while (
+        header is None and first and _is_damaged_row(opening[first - 1][1], separator, len(values))
+    ):
         first -= 1
     lines = [line for _, line in opening[first:]]
     is_plain = separator in " \t" and not any(
@@ -181,13 +188,13 @@ def _as_row(line: str) -> tuple[str, list[str]] | None:
     return None
 
 
-def _is_damaged_row(line: str, separator: str) -> bool:
+def _is_damaged_row(line: str, separator: str, width: int) -> bool:
     """As opposed to a title, which has words where the numbers would be."""
     cells = split_cells(line, separator)[1:]
     numbers = sum(
         parse_number(c) is not None or c.lower().lstrip("-") in ("nan", "inf") for c in cells
     )
-    return 2 * numbers > len(cells)
+    return numbers > 0 and (len(cells) == width or 2 * numbers > len(cells))
 
 
 def _split_plain(line: str, by: str) -> tuple[str, str]:

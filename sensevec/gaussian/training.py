@@ -74,7 +74,7 @@ def train_gauss(
 
 
 def checkpoint_path(output: Path) -> Path:
-    return output.with_name(f"{output.stem}.checkpoint{output.suffix}")
+    return output.parent / f"{output.stem}.checkpoint{output.suffix}"
 
 
 def _starting_model(
