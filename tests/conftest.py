@@ -1,0 +1,78 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+from sensevec import GaussianOptions, train_gauss
+from sensevec.cli import app
+from tests.samples import SIZE, topical_text, write_wordnet
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Each test works in a folder of its own, and finds no WordNet unless it names one."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WNSEARCHDIR", raising=False)
+    monkeypatch.setattr("sensevec.wordnet._nltk_folders", list)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "SENSEVEC_DATA" not in os.environ:
+        pytest.skip("SENSEVEC_DATA is not set")
+    return Path(os.environ["SENSEVEC_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def wordnet(tmp_path_factory):
+    return write_wordnet(tmp_path_factory.mktemp("wordnet"))
+
+
+@pytest.fixture(scope="session")
+def text(tmp_path_factory):
+    path = tmp_path_factory.mktemp("text") / "topics.txt"
+    path.write_text(topical_text(np.random.default_rng(1), 3000))
+    return path
+
+
+@pytest.fixture(scope="session")
+def gaussians(text):
+    path = text.with_name("gaussians.npz")
+    train_gauss(text, path, GaussianOptions(size=SIZE, threads=1))
+    return path
+
+
+class Cli:
+    def __call__(self, *arguments, input=None):
+        arguments = list(map(str, arguments))
+        return CliRunner().invoke(app, arguments, input=input, catch_exceptions=False)
+
+    def json(self, *arguments, input=None):
+        result = self(*arguments, "--json", input=input)
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def error(self, *arguments, input=None):
+        result = self(*arguments, input=input)
+        assert result.exit_code != 0
+        assert not result.stdout
+        return result.stderr
+
+
+@pytest.fixture
+def cli():
+    return Cli()

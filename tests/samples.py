@@ -1,0 +1,105 @@
+"""Small made-up inputs."""
+
+import io
+import tarfile
+import zipfile
+from pathlib import Path
+
+from xopen import xopen
+
+# One size for most tests, since the trainer is compiled for each. It takes pieces of 16, 4 and 1.
+SIZE = 21
+
+RIVER, MONEY = "bank_wn:09213565n", "bank_wn:08420278n"
+TOPICS = {
+    RIVER: [f"water{n}" for n in range(15)],
+    MONEY: [f"money{n}" for n in range(15)],
+    "goose_wn:01855672n": [f"bird{n}" for n in range(15)],
+}
+
+_SYNSETS = {
+    "09213565n": (["bank%1:17:01::"], 'sloping land by water; "water1 water2"'),
+    "08420278n": (["bank%1:14:00::", "lender%1:14:00::"], "a firm that keeps money"),
+    "01855672n": (["goose%1:05:00::"], "a large bird"),
+    "00000010n": (["area%1:15:00::"], "a region"),
+    "00000020n": (["glass%1:27:00::"], "a clear solid"),
+    "00000030n": (["glasses%1:06:00::"], "lenses in a frame"),
+    "00000040n": (["group%1:03:00::"], "several things"),
+    "00000050v": (["take_place%2:30:00::"], "to happen"),
+    "00000060a": (["conscious%5:00:00:aware:00"], "knowing"),
+}
+MAP = "bn:00008363n\t09213565n\nbn:00008364n\t08420278n\nbn:00000003n\t00000030n\n"
+
+
+def write_wordnet(folder):
+    folder.mkdir(exist_ok=True)
+    index, data = [], dict.fromkeys("nvar", "  1 A made-up excerpt.\n")
+    for synset, (keys, gloss) in _SYNSETS.items():
+        index += [f"{key} {synset[:-1]} 1 {9 * key.startswith('glass%')}\n" for key in keys]
+        words = " ".join(f"{key.partition('%')[0]} 0" for key in keys)
+        data[synset[-1]] += f"{synset[:-1]} 03 {synset[-1]} {len(keys):02x} {words} 000 | {gloss}\n"
+    (folder / "index.sense").write_text("".join(sorted(index)))
+    (folder / "noun.exc").write_text("geese goose\n")
+    for pos, name in zip("nvar", ("noun", "verb", "adj", "adv"), strict=True):
+        (folder / f"data.{name}").write_text(data[pos])
+    return folder
+
+
+def topical_text(rng, lines):
+    """Each line has the words of one topic, and a third of them the sense that belongs to it."""
+    text = []
+    for number in range(lines):
+        sense, topic = list(TOPICS.items())[number % len(TOPICS)]
+        words = list(rng.choice(topic, 10))
+        if rng.random() < 1 / 3:
+            words.insert(5, sense)
+        text.append(" ".join(words) + "\n")
+    return "".join(text)
+
+
+def write(name, content):
+    """Compressed if the name says so."""
+    with xopen(name, "wb", threads=0) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+    return Path(name)
+
+
+def pack(name, files):
+    """A zip, a tar or a folder, as the name says."""
+    files = {key: v.encode() if isinstance(v, str) else v for key, v in files.items()}
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+            for member, content in files.items():
+                archive.writestr(member, content)
+    elif ".tar" in name:
+        with xopen(name, "wb", threads=0) as file, tarfile.open(fileobj=file, mode="w|") as archive:
+            for member, content in files.items():
+                entry = tarfile.TarInfo(member)
+                entry.size = len(content)
+                archive.addfile(entry, io.BytesIO(content))
+    else:
+        for member, content in files.items():
+            Path(name, member).parent.mkdir(parents=True, exist_ok=True)
+            Path(name, member).write_bytes(content)
+    return Path(name)
+
+
+def eurosense(text, *annotations, before=""):
+    """One English sentence with (anchor, lemma, synset) annotations."""
+    tags = "".join(
+        f'<annotation lang="en" anchor="{anchor}" lemma="{lemma}">{synset}</annotation>'
+        for anchor, lemma, synset in annotations
+    )
+    sentence = f'<text lang="en">{text}</text><annotations>{tags}</annotations>'
+    return f'{before}<corpus><sentence id="0">{sentence}</sentence></corpus>'
+
+
+def sew(text, *annotations, language="EN"):
+    """One article with (mention, start, end, synset) annotations."""
+    tags = "".join(
+        f"<annotation><babelNetID>{synset}</babelNetID><mention>{mention}</mention>"
+        f"<anchorStart>{start}</anchorStart><anchorEnd>{end}</anchorEnd></annotation>"
+        for mention, start, end, synset in annotations
+    )
+    body = f"<text>{text}</text><annotations>{tags}</annotations>"
+    return f'<wikiArticle language="{language}">{body}</wikiArticle>'

@@ -1,0 +1,119 @@
+import json
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sensevec import GaussianOptions, Progress, Search, load, train_gauss
+from tests.samples import SIZE, TOPICS, write
+from tests.test_step import variants
+
+OPTIONS = GaussianOptions(size=SIZE, threads=1, iter=3)
+
+
+def arrays(path):
+    with np.load(path) as saved:
+        return {name: saved[name].tolist() for name in saved}
+
+
+class InterruptIn(Progress):
+    def __init__(self, description):
+        self.description = description
+
+    @contextmanager
+    def task(self, description, total, unit):
+        def advance(amount):
+            if description.startswith(self.description):
+                raise KeyboardInterrupt
+
+        yield advance
+
+
+@variants
+def test_every_variant_learns_the_topics(text, covariance, energy):
+    model = train_gauss(
+        text, None, GaussianOptions(size=SIZE, covariance=covariance, energy=energy)
+    )
+    assert model.losses[-1] < model.losses[0]
+    for sense, words in TOPICS.items():
+        (result,) = Search(model, 5).near(sense)
+        assert len({near.token for near in result.neighbors} & set(words)) >= 4
+
+
+def test_a_seed_gives_identical_arrays(text):
+    for name, seed in ("a", 1), ("b", 1), ("c", 2):
+        train_gauss(text, name, replace(OPTIONS, seed=seed))
+    assert arrays("a") == arrays("b")
+    assert arrays("a")["means"] != arrays("c")["means"]
+
+
+def test_an_interrupted_and_resumed_run_equals_a_whole_one(cli, text):
+    train_gauss(text, "whole.npz", OPTIONS)
+    with pytest.raises(KeyboardInterrupt, match=r"--resume model\.checkpoint\.npz"):
+        train_gauss(text, "model.npz", OPTIONS, progress=InterruptIn("Pass 3"))
+    assert not Path("model.npz").exists()
+    result = cli(
+        "train-gauss", text, "-o", "model.npz", "--resume", "model.checkpoint.npz", "--threads", 1
+    )
+    assert "Pass 3 of 3: loss" in result.stderr
+    assert "Pass 2" not in result.stderr
+    assert arrays("model.npz") == arrays("whole.npz")
+    assert sorted(path.name for path in Path().iterdir()) == ["model.npz", "whole.npz"]
+
+
+def test_iter_is_the_total_on_the_same_text(cli, text):
+    train_gauss(text, "whole.npz", OPTIONS)
+    train_gauss(text, "model.npz", replace(OPTIONS, iter=2))
+    resume = "train-gauss", text, "-o", "model.npz", "--resume", "model.npz", "--threads", 1
+    assert len(cli.json(*resume, "--iter", 3)["losses"]) == 3
+    assert arrays("model.npz") == arrays("whole.npz")
+    assert "already made 3 passes" in cli.error(*resume, "--iter", 1)
+    assert "--size 21" in cli.error(*resume, "--size", 30)
+
+
+def test_new_text_adds_words_and_keeps_the_old(cli, gaussians):
+    more = write("more.txt", "water1 water2 estuary water3 water4\n" * 300 + "money1 once\n")
+    report = cli.json("train-gauss", more, "-o", "new.npz", "--resume", gaussians, "--iter", 2)
+    old, new = load(gaussians), load("new.npz")
+    assert len(report["losses"]) == 2
+    assert new.tokens == [*old.tokens, "estuary"]
+    assert np.array_equal(new["bird1"], old["bird1"])
+    assert new.counts[new.find("money1")] == old.counts[old.find("money1")] + 1
+    assert Search(new).near("estuary")[0].neighbors[0].token.startswith("water")
+
+
+def test_divergence_is_an_error_and_saves_nothing(cli, text):
+    wild = "--mean-rate", 1e12, "--min-variance", 1e-8, "--max-variance", 1e-8
+    assert "diverged" in cli.error("train-gauss", text, "-o", "m.npz", "--size", SIZE, *wild)
+    assert not list(Path().iterdir())
+
+
+def test_the_file_opens_with_numpy_alone(gaussians):
+    saved, model = arrays(gaussians), load(gaussians)
+    assert saved["format_version"] == 1
+    assert json.loads(saved["settings"])["options"]["size"] == SIZE
+    assert bytes(saved["tokens"]).decode().split("\n") == model.tokens
+    assert np.shape(saved["means"]) == np.shape(saved["context_means"]) == (len(model), SIZE)
+
+
+@pytest.mark.parametrize("command", ["train", "train-gauss"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--size=0",
+        "--size=5000",
+        "--window=0",
+        "--iter=-1",
+        "--threads=0",
+        "--sample=nan",
+        "--negative=0",
+    ],
+)
+def test_options_that_make_no_sense(cli, text, command, option):
+    assert option.partition("=")[0] in cli.error(command, text, "-o", "out", option)
+
+
+def test_more_threads_than_cores(text):
+    assert len(train_gauss(text, None, replace(OPTIONS, threads=4096)).losses) == 3
