@@ -1,0 +1,38 @@
+"""sensevec beside its peers, one process at a time. Leave the machine otherwise idle."""
+
+import argparse
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+NEEDS = {
+    "gaussian": ["corpus", "men", "baroni", "word2gauss"],
+    "points": ["corpus", "men", "sense_embedding"],
+    "corpora": ["wordnet", "map", "sense_embedding"],
+    "vectors": [],
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("suites", nargs="+", choices=list(NEEDS))
+for name, help in {
+    "corpus": "plain, lower-cased text, not compressed",
+    "men": "the MEN dataset",
+    "baroni": "Baroni et al.'s entailment pairs",
+    "wordnet": "WordNet 3.0",
+    "map": "BabelNet ids with their WordNet offsets",
+    "word2gauss": "a checkout of word2gauss, compiled in place for this CPU",
+    "sense-embedding": "a checkout of sense-embedding that runs on current libraries",
+    "plot": "where `gaussian` draws quality against time",
+}.items():
+    parser.add_argument(f"--{name}", type=lambda path: Path(path).resolve(), help=help)
+parser.add_argument("--peer-python", default=sys.executable, help="has the peers' dependencies")
+parser.add_argument("--threads", type=int, default=2)
+args = parser.parse_args()
+
+for suite in args.suites:
+    if missing := [name.replace("_", "-") for name in NEEDS[suite] if not getattr(args, name)]:
+        parser.error(f"{suite} needs --" + ", --".join(missing))
+for suite in args.suites:
+    with tempfile.TemporaryDirectory() as scratch:
+        importlib.import_module(f"benchmarks.{suite}").main(args, Path(scratch))

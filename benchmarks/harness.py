@@ -1,0 +1,86 @@
+"""Timing whole processes, and printing Markdown tables."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import psutil
+
+import sensevec
+
+PEERS = Path(__file__).parent / "peers"
+# Some machines pin OpenBLAS to an old kernel, which would slow gensim down.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+
+
+class Run(NamedTuple):
+    seconds: float
+    output: str
+    megabytes: float
+    """The peak of resident memory, summed over processes; 0 unless it was watched."""
+
+    @property
+    def json(self):
+        return json.loads(self.output.splitlines()[-1])
+
+
+def run(*command, watch_memory=False, stdin=None):
+    peak = 0
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), stdin=stdin, stdout=output, stderr=errors, env=ENVIRONMENT
+        )
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.05)
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        output.seek(0), errors.seek(0)
+        if status:
+            sys.exit(f"{command} failed:\n{errors.read()[-2000:]}")
+        return Run(seconds, output.read(), peak / 1e6)
+
+
+def ours(*arguments, **options):
+    return run(sys.executable, "-m", "sensevec", *arguments, "--json", "--quiet", **options)
+
+
+def best_of(times, work):
+    """For runs of a second or so, which one hiccup would spoil."""
+    return min((work() for _ in range(times)), key=lambda result: result.seconds)
+
+
+def seconds_of(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def quality(model, men):
+    """Spearman on the covered pairs of WS-353, SimLex-999 and MEN, and then their mean."""
+    scores = [s.spearman_covered for s in sensevec.score(model, ["ws353", "simlex999", men])]
+    return [*scores, mean(scores)]
+
+
+def heading(*columns):
+    print("\n| " + " | ".join(columns) + " |\n|" + " --- |" * len(columns), flush=True)
+
+
+def row(*cells):
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("| " + " | ".join(texts) + " |", flush=True)
+
+
+def compare(job, peer_seconds, own_seconds, *more):
+    ratio = f"{peer_seconds / own_seconds:.1f}×"
+    row(job, f"{peer_seconds:.2f} s", f"{own_seconds:.2f} s", ratio, *more)
