@@ -11,6 +11,9 @@ NEEDS = {
     "points": ["corpus", "men", "sense_embedding"],
     "corpora": ["wordnet", "map", "sense_embedding"],
     "vectors": [],
+    "senses": ["corpus", "men", "semcor", "wordnet", "wsd"],
+    "shapes": ["corpus"],
+    "scale": ["corpus"],
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
@@ -20,6 +23,8 @@ for name, help in {
     "men": "the MEN dataset",
     "baroni": "Baroni et al.'s entailment pairs",
     "wordnet": "WordNet 3.0",
+    "semcor": "SemCor 3.0",
+    "wsd": "a folder with senseval2, semeval2007 and semeval2015 in the unified format",
     "map": "BabelNet ids with their WordNet offsets",
     "word2gauss": "a checkout of word2gauss, compiled in place for this CPU",
     "sense-embedding": "a checkout of sense-embedding that runs on current libraries",

@@ -25,6 +25,8 @@ class Run(NamedTuple):
     output: str
     megabytes: float
     """The peak of resident memory, summed over processes; 0 unless it was watched."""
+    private_megabytes: float
+    """The same, less what is mapped from files."""
 
     @property
     def json(self):
@@ -32,7 +34,7 @@ class Run(NamedTuple):
 
 
 def run(*command, watch_memory=False, stdin=None):
-    peak = 0
+    peak = private = 0
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -41,14 +43,16 @@ def run(*command, watch_memory=False, stdin=None):
         while watch_memory and process.poll() is None:
             with suppress(psutil.Error):
                 family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                uses = [member.memory_info() for member in family]
+                peak = max(peak, sum(use.rss for use in uses))
+                private = max(private, sum(use.rss - getattr(use, "shared", 0) for use in uses))
             time.sleep(0.05)
         status = process.wait()
         seconds = time.perf_counter() - start
         output.seek(0), errors.seek(0)
         if status:
             sys.exit(f"{command} failed:\n{errors.read()[-2000:]}")
-        return Run(seconds, output.read(), peak / 1e6)
+        return Run(seconds, output.read(), peak / 1e6, private / 1e6)
 
 
 def ours(*arguments, **options):

@@ -23,11 +23,13 @@ if TYPE_CHECKING:
     from sensevec.plots import plot as plot
     from sensevec.point.training import train as train
     from sensevec.progress import Progress as Progress
+    from sensevec.senses.disambiguation import Disambiguator as Disambiguator
     from sensevec.word2gauss.embedding import GaussianEmbedding as GaussianEmbedding
     from sensevec.word2gauss.vocabulary import Vocabulary as Vocabulary
     from sensevec.word2gauss.vocabulary import iter_pairs as iter_pairs
 
 _MODULES = {
+    "Disambiguator": "senses.disambiguation",
     "Embeddings": "embeddings.embeddings",
     "GaussianEmbedding": "word2gauss.embedding",
     "GaussianOptions": "options",

@@ -1,6 +1,7 @@
 """Between BabelNet's synset ids and WordNet's, and what WordNet says of either."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,9 +60,12 @@ class Inventory:
 
 
 def find_inventory(
-    wordnet: StrPath | None, map: StrPath | None, progress: Progress = SILENT
+    wordnet: StrPath | None, map: StrPath | None, tokens: Iterable[str], progress: Progress = SILENT
 ) -> Inventory | None:
     """For work that can do without WordNet: a copy that nobody asked for is no cause to stop."""
+    # WordNet takes a moment to open, and says nothing of words or of unmapped BabelNet ids.
+    if not (wordnet or map or any("_wn:" in token for token in tokens)):
+        return None
     if (path := locate(wordnet)) is None:
         if map is not None:
             raise InputError("--map is of use here only with WordNet. Give --wordnet too.")

@@ -17,7 +17,7 @@ Measure = Literal["cosine", "kl", "ip"]
 Relation = Literal["broader", "narrower"]
 Sort = Literal["similarity", "sigma"]
 Strategy = Literal["max", "weighted"]
-Task = Literal["similarity", "entailment"]
+Task = Literal["similarity", "entailment", "wsd"]
 Use = Literal["senses", "words"]
 
 DEFAULT_LANGUAGE = "en"
@@ -77,7 +77,11 @@ class TrainingOptions(Options):
 
     size: int = option(100, "Dimensions.", (1, MAX_SIZE))
     iter: int = option(5, "Passes over the text.", (1, 10**6))
-    min_count: int = option(5, "Leave out tokens that occur less often.", (1, 10**12))
+    min_count: int | None = option(
+        None,
+        "Leave out tokens that occur less often. By default 5, but train-gauss keeps every sense.",
+        (1, 10**12),
+    )
     window: int = option(5, "Farthest context, in tokens to each side.", (1, 100))
     negative: int = _negative(5)
     sample: float | None = option(
@@ -90,6 +94,10 @@ class TrainingOptions(Options):
     threads: int | None = option(None, "Threads to use. By default, all cores.", (1, 10**6))
     keep_case: bool = option(False, "Do not lower-case tokens.")
     keep_punctuation: bool = option(False, "Do not strip the punctuation around tokens.")
+
+    @property
+    def least_count(self) -> int:
+        return self.min_count or 5
 
     def sample_for(self, tokens: int) -> float:
         """A fixed share would throw most of a small text away."""
@@ -156,7 +164,9 @@ class GaussianOptions(TrainingOptions):
 class ScoreOptions(Options):
     """Settings of `score`."""
 
-    task: Task | None = option(None, "By default entailment for yes/no labels, else similarity.")
+    task: Task | None = option(
+        None, "By default entailment for yes/no labels, wsd for a *.data.xml, else similarity."
+    )
     measure: Measure | None = option(
         None, "By default kl for entailment if it can be, else cosine."
     )

@@ -1,6 +1,5 @@
 """Senses and their neighbours, drawn in two dimensions."""
 
-import logging
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -19,14 +18,14 @@ from sensevec.tokens import split_sense
 MAX_POINTS = 400
 _FORMATS = ("svg", "png", "pdf")
 _STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "sensevec"}
-_GLOSS_LENGTH = 60
+_MAX_TEXT = 90
 
 
 def check_plot(output: StrPath, inputs: Sequence[StrPath | None] = ()) -> None:
     """Refuse now what `plot` would refuse after the search."""
     if Path(output).suffix[1:].lower() not in _FORMATS:
         raise OptionError(f"{output}: name the plot so that it ends in {', '.join(_FORMATS)}.")
-    if not (find_spec("matplotlib") and find_spec("adjustText")):
+    if not (find_spec("matplotlib") and find_spec("textalloc")):
         raise SensevecError('Plots need an extra. In the checkout, run: pip install ".[plot]"')
     check_output(Path(output), inputs)
 
@@ -66,7 +65,10 @@ def plot(embeddings: Embeddings, results: Sequence[Neighborhood], output: StrPat
             if embeddings.variances is not None and row is not None:
                 covariance = (axes_of_space * embeddings.variances[row]) @ axes_of_space.T
                 axes.add_patch(_ellipse(point, covariance, colour, is_query))
-        legend = [_legend_entry(results[index]) for index in list(owners.values())[:queries]]
+        shown = (results[index] for index in list(owners.values())[:queries])
+        legend = [
+            _shown(f"({n}) {r.query}  {r.gloss or ''}".strip()) for n, r in enumerate(shown, 1)
+        ]
         figure.legend(
             axes.collections[:queries],
             legend,
@@ -111,30 +113,28 @@ def _ellipse(centre: Floats, covariance: Floats, colour: Any, is_query: bool) ->
     angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
     look = {
         "facecolor": (colour, 0.08 * is_query),
-        "edgecolor": (colour, 0.7 if is_query else 0.12),
+        "edgecolor": (colour, 0.7 if is_query else 0.08),
     }
     return Ellipse((centre[0], centre[1]), width, height, angle=angle, zorder=0, **look)
 
 
-def _legend_entry(result: Neighborhood) -> str:
-    gloss = result.gloss or ""
-    gloss = gloss if len(gloss) <= _GLOSS_LENGTH else gloss[: _GLOSS_LENGTH - 1] + "…"
-    # matplotlib hides an entry that begins with an underscore.
-    return f" {result.query}: {gloss}" if gloss else f" {result.query}"
-
-
 def _label(axes: Any, tokens: list[str], points: Floats, colours: list[Any], queries: int) -> None:
-    """A neighbour's id would only crowd the picture, so its lemma stands for it."""
-    from adjustText import adjust_text
+    """Ids would crowd the picture, so a query has its number and a neighbour its lemma."""
+    import textalloc
 
-    texts = []
-    for number, (token, point, colour) in enumerate(zip(tokens, points, colours, strict=True)):
-        sense, is_query = split_sense(token), number < queries
-        name = sense.lemma if sense and not is_query else token
-        name = "".join(character if character.isprintable() else "�" for character in name)
-        weight = "bold" if is_query else "normal"
-        texts.append(axes.text(*point, name, color=colour, fontsize=10, fontweight=weight))
-    axes.margins(0.12)
-    logging.getLogger("adjustText").setLevel(logging.ERROR)
-    leader = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.5}
-    adjust_text(texts, ax=axes, expand=(1.15, 1.35), iter_lim=300, arrowprops=leader)
+    lemmas = [sense.lemma if (sense := split_sense(token)) else token for token in tokens]
+    names = [
+        f"{_shown(name)} ({n})" if n <= queries else _shown(name)
+        for n, name in enumerate(lemmas, 1)
+    ]
+    axes.margins(0.08)
+    axes.figure.draw_without_rendering()  # settles the limits, by which labels are placed
+    x, y = points.T
+    look = {"textcolor": colours, "linecolor": "0.7", "linewidth": 0.5, "textsize": 10}
+    room = {"max_distance": 0.3, "min_distance": 0.008, "margin": 0.003, "nbr_candidates": 600}
+    textalloc.allocate(axes, x, y, names, x_scatter=x, y_scatter=y, **look, **room)
+
+
+def _shown(text: str) -> str:
+    short = text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+    return "".join(character if character.isprintable() else "�" for character in short)

@@ -53,13 +53,17 @@ class Synset:
     def definition(self) -> str:
         return self.gloss.partition('"')[0].rstrip(";: ")
 
+    @property
+    def examples(self) -> str:
+        return self.gloss.partition('"')[2]
+
     def related(self, *symbols: str) -> list[str]:
-        """The synsets behind the given pointers of wninput(5WN), such as `@` for hypernyms."""
+        """The synsets behind all pointers, or behind the given ones, such as `@` for hypernyms."""
         columns = (self._pointers[column::4] for column in range(3))
         return [
             synset_id(offset, pos)
             for symbol, offset, pos in zip(*columns, strict=True)
-            if symbol in symbols
+            if symbol in symbols or not symbols
         ]
 
 

@@ -109,11 +109,12 @@ def test_users_text_stays_text(cli):
     shown = cli("neighbors", "a.vec", "-LRB-", "--plot", "a.svg").stdout
     assert all(token in shown for token in ODD[:-1])
     assert "\x1b" not in shown
-    assert set(ODD[:6]) <= set(etree.parse("a.svg").getroot().itertext())
+    assert {"(1) -LRB-", *ODD[1:6]} <= set(etree.parse("a.svg").getroot().itertext())
 
 
 def test_a_plot_of_gaussians_labels_every_neighbour(cli, gaussians):
     results = cli.json("neighbors", gaussians, "bank", "-n", 4, "--plot", "a.svg")
     texts = set(etree.parse("a.svg").getroot().itertext())
-    assert {RIVER, MONEY, *(near["token"] for near in results[0]["neighbors"])} <= texts
+    assert f"(1) {results[0]['query']}" in texts
+    assert {near["token"] for near in results[0]["neighbors"]} - {"bank"} <= texts
     assert "ends in svg" in cli.error("neighbors", gaussians, "bank", "--plot", "a.gif")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -22,6 +22,7 @@ keys = st.lists(
 
 @given(keys, st.integers(1, 4), st.sampled_from(["word2vec", "binary"]), st.data())
 def test_what_is_written_reads_back_exactly(tokens, size, format, data):
+    assume(not all(re.fullmatch('".+"', token) for token in tokens))  # as a spreadsheet quotes them
     means = data.draw(arrays(np.float32, (len(tokens), size), elements=finite))
     export(Embeddings(tokens, means), "out", format)
     ours, theirs = load("out"), KeyedVectors.load_word2vec_format("out", binary=format == "binary")

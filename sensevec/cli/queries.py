@@ -34,6 +34,7 @@ def neighbors(
     sort: Annotated[Sort, typer.Option(help="Best first, or by rising variance.")] = "similarity",
     broader: Annotated[bool, typer.Option("--broader", help="What the query entails.")] = False,
     narrower: Annotated[bool, typer.Option("--narrower", help="What entails the query.")] = False,
+    context: Annotated[str | None, typer.Option(help="Rank the senses for this sentence.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw the result: .svg, .png or .pdf.")] = None,
     wordnet: WordNetPath = None,
     map: MapPath = None,
@@ -45,6 +46,8 @@ def neighbors(
             raise OptionError(f"No such option: {word}. See `sensevec neighbors -h`.")
     if broader and narrower:
         raise OptionError("Give --broader or --narrower, not both.")
+    if context is not None and (len(words) != 1 or minus):
+        raise OptionError("--context ranks the senses of one word. Give just that word.")
     if query is None and sys.stdin.isatty():
         raise OptionError("Give a word to look for, or pipe in a query a line.")
     if plot is not None:
@@ -63,8 +66,11 @@ def neighbors(
         progress=terminal,
     )
     sums, all_known = ([words], True) if words else _read_queries(search, terminal)
-    groups = search.near_each((plus, minus or ()) for plus in sums)
-    results = [result for group in groups for result in group]
+    if context is None:
+        groups = search.near_each((plus, minus or ()) for plus in sums)
+        results = [result for group in groups for result in group]
+    else:
+        results = search.in_context(words[0], context)
     if plot is not None:
         sensevec.plot(search.embeddings, results, plot)
     terminal.result(reports.neighbors_data(results), reports.neighbors_lines(results))
@@ -95,16 +101,25 @@ def _read_queries(search: "Search", terminal: Terminal) -> tuple[list[list[str]]
 def score(
     terminal: Terminal,
     model: ModelPath,
-    dataset: Annotated[list[Path], typer.Argument(help="Files of pairs, or ws353 or simlex999.")],
+    dataset: Annotated[list[Path], typer.Argument(help="Files, or ws353 or simlex999.")],
     settings: Annotated[Settings, ScoreOptions],
     against: Annotated[Path | None, typer.Option(help="A second model to compare with.")] = None,
     pairs: Annotated[Path | None, typer.Option(help="Write each pair's score here.")] = None,
+    wordnet: WordNetPath = None,
+    map: MapPath = None,
 ) -> None:
     """Score a model on datasets, with coverage and intervals."""
     results = sensevec.score(
-        model, dataset, ScoreOptions(**settings), against=against, pairs=pairs, progress=terminal
+        model,
+        dataset,
+        ScoreOptions(**settings),
+        against=against,
+        pairs=pairs,
+        wordnet=wordnet,
+        map=map,
+        progress=terminal,
     )
-    terminal.result(list(map(asdict, results)), reports.score_lines(results))
+    terminal.result([asdict(result) for result in results], reports.score_lines(results))
 
 
 def export(

@@ -7,7 +7,7 @@ from sensevec.cli.terminal import table
 
 if TYPE_CHECKING:
     from sensevec.embeddings.neighbors import Facts, Neighborhood
-    from sensevec.evaluation.results import GradedScore, LabelScore, PairScore
+    from sensevec.evaluation.results import GradedScore, LabelScore, PairScore, Score, WsdScore
 
 _GLOSS_LENGTH = 60
 
@@ -23,7 +23,8 @@ def neighbors_lines(results: Sequence["Neighborhood"]) -> Iterator[str]:
     for number, result in enumerate(results):
         if number:
             yield ""
-        yield "  ".join(filter(None, [result.query, *_facts(result), result.gloss]))
+        fit = "" if result.probability is None else f"{result.probability:.0%} likely"
+        yield "  ".join(filter(None, [result.query, fit, *_facts(result), result.gloss]))
         rows = [
             ("", f"{near.similarity:.3f}", near.token, *_facts(near), _shortened(near.gloss or ""))
             for near in result.neighbors
@@ -42,13 +43,14 @@ def _shortened(gloss: str) -> str:
     return gloss if len(gloss) <= _GLOSS_LENGTH else gloss[: _GLOSS_LENGTH - 3] + "..."
 
 
-def score_lines(results: Sequence["PairScore"]) -> Iterator[str]:
-    from sensevec.evaluation.results import GradedScore, LabelScore
+def score_lines(results: Sequence["Score"]) -> Iterator[str]:
+    from sensevec.evaluation.results import GradedScore, LabelScore, WsdScore
 
     sections = [
         _graded([result for result in results if isinstance(result, GradedScore)]),
         _labelled([result for result in results if isinstance(result, LabelScore)]),
-        _compared(results),
+        _disambiguated([result for result in results if isinstance(result, WsdScore)]),
+        _compared([result for result in results if not isinstance(result, WsdScore)]),
     ]
     for number, (header, *rows) in enumerate(section for section in sections if section[1:]):
         if number:
@@ -73,6 +75,28 @@ def _labelled(results: Sequence["LabelScore"]) -> list[tuple[str, ...]]:
             ap, f1, direction = map(_figure, baseline.values())
             rows.append(("  baseline", name.replace("_", " "), "", "", ap, "", f1, direction))
     return rows
+
+
+def _disambiguated(results: Sequence["WsdScore"]) -> list[tuple[str, ...]]:
+    header: tuple[str, ...] = (
+        "dataset",
+        "ambiguous",
+        "accuracy",
+        "95% interval",
+        "context only",
+        "most frequent sense",
+    )
+    return [header] + [
+        (
+            r.dataset,
+            f"{r.ambiguous}/{r.instances}",
+            _figure(r.accuracy),
+            _interval(r.interval),
+            _figure(r.accuracy_context_only),
+            _figure(r.most_frequent_sense),
+        )
+        for r in results
+    ]
 
 
 def _compared(results: Sequence["PairScore"]) -> list[tuple[str, ...]]:

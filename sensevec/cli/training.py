@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import sensevec
-from sensevec.cli.shared import Output, Settings
+from sensevec.cli.shared import MapPath, Output, Settings, WordNetPath
 from sensevec.cli.terminal import Terminal
 from sensevec.options import GaussianOptions, PointOptions
 
@@ -42,6 +42,8 @@ def train_gauss(
         Path | None,
         typer.Option(help="A checkpoint to finish, or a model to go on from, with its settings."),
     ] = None,
+    wordnet: WordNetPath = None,
+    map: MapPath = None,
 ) -> None:
     """Learn a Gaussian for each word and sense.
 
@@ -52,7 +54,9 @@ def train_gauss(
 
     start = None if resume is None else load_gaussian(resume)
     options = replace(start.options if start else GaussianOptions(), **settings)
-    model = sensevec.train_gauss(corpus, output, options, resume=start, progress=terminal)
+    model = sensevec.train_gauss(
+        corpus, output, options, resume=start, wordnet=wordnet, map=map, progress=terminal
+    )
     report_written(terminal, model.embeddings(), output, losses=model.losses)
 
 

@@ -28,7 +28,7 @@ class UnifiedWsd:
     """From `read_gold`."""
 
     def jobs(self, path: Path, advance: Advance, findings: Findings) -> Iterator[Piece]:
-        for name, stream in members(path, lambda name: name.endswith(_DATA), advance):
+        for name, stream in members(path, is_data_name, advance):
             yield from pieces(stream, name, "", set())
 
     def passages(self, job: Piece, findings: Findings) -> Iterator[Passage]:
@@ -58,6 +58,10 @@ class UnifiedWsd:
             lemma = key.partition("%")[0] or word.get("lemma", "")
             append_tagged(passage, words, lemma, synset_of(key, self.senses))
         return passage, all_keys
+
+
+def is_data_name(name: str) -> bool:
+    return name.endswith(_DATA)
 
 
 def gold_beside(path: Path) -> list[Path]:

@@ -19,6 +19,8 @@ class Embeddings:
     variances: Floats | None = None
     """One column if spherical, one for each dimension if diagonal; None for points."""
     counts: Ints | None = None
+    context_means: Floats | None = None
+    """A Gaussian model's second table, if it was asked for."""
 
     def __len__(self) -> int:
         return len(self.tokens)

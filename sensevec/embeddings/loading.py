@@ -28,8 +28,11 @@ _LOOKALIKES = {
 }
 
 
-def load(model: Model, progress: Progress = SILENT) -> Embeddings:
-    """Open a Gaussian model, word2vec text or binary, or a word2gauss file."""
+def load(model: Model, progress: Progress = SILENT, *, contexts: bool = False) -> Embeddings:
+    """Open a Gaussian model, word2vec text or binary, or a word2gauss file.
+
+    `contexts` reads the context means too, which only disambiguation needs.
+    """
     if isinstance(model, Embeddings):
         return model
     if isinstance(model, GaussianModel):
@@ -42,7 +45,7 @@ def load(model: Model, progress: Progress = SILENT) -> Embeddings:
         head = _head(stream, path)
         if is_zip(head):
             with _seekable(stream, path) as file:
-                return npz.read_embeddings(file, path)
+                return npz.read_embeddings(file, path, contexts)
         if is_tar(head):
             return word2gauss.read_model(path).embeddings()
         read = word2vec.read_binary if word2vec.is_binary(head) else word2vec.read_text

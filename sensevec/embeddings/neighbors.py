@@ -1,8 +1,9 @@
 """The nearest tokens to a word's senses, or to a sum of words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from sensevec.inventory import find_inventory
 from sensevec.options import DEFAULT_NEIGHBORS, Measure, Relation, Sort, check_choice
 from sensevec.progress import SILENT, Progress
 from sensevec.tokens import split_sense
+
+if TYPE_CHECKING:
+    from sensevec.senses.disambiguation import Disambiguator
 
 _SCORES_AT_ONCE = 1 << 24
 
@@ -39,6 +43,8 @@ class Neighborhood(Facts):
     query: str
     neighbors: list[Neighbor]
     vector: Floats = field(repr=False, compare=False)
+    probability: float | None = None
+    """That a given sentence means this sense."""
 
 
 class _Query(NamedTuple):
@@ -74,12 +80,11 @@ class Search:
         if n < 1:
             raise OptionError(f"-n must be at least 1, not {n}.")
         self.embeddings = load(model, progress)
+        self._source = self.embeddings if self.embeddings.variances is None else model
         self._n, self._sort, self._relation = n, sort, relation
         if sort == "sigma" or relation:
             self.embeddings.require_variances(f"--{relation}" if relation else "--sort sigma")
-        # WordNet takes a moment to open, and says nothing of words or of unmapped BabelNet ids.
-        is_useful = wordnet or map or any("_wn:" in token for token in self.embeddings)
-        self._inventory = find_inventory(wordnet, map, progress) if is_useful else None
+        self._inventory = find_inventory(wordnet, map, self.embeddings, progress)
 
     def near(self, words: str | Sequence[str], minus: Sequence[str] = ()) -> list[Neighborhood]:
         """For one word, a result for each of its senses and for itself; for several, their sum."""
@@ -95,6 +100,20 @@ class Search:
         flat = [query for group in resolved for query in group]
         results = map(self._neighborhood, flat, self._scores(flat))
         return ([next(results) for _ in group] for group in resolved)
+
+    def in_context(self, word: str, sentence: str) -> list[Neighborhood]:
+        """A result for each sense of a word, from the one that fits the sentence best."""
+        (ranked,) = self._disambiguator.rank([(word, sentence)])
+        results = self.near_each(token for token, _ in ranked)
+        return [
+            replace(group[-1], probability=p) for group, (_, p) in zip(results, ranked, strict=True)
+        ]
+
+    @cached_property
+    def _disambiguator(self) -> "Disambiguator":
+        from sensevec.senses.disambiguation import Disambiguator
+
+        return Disambiguator(self._source)  # which reads the contexts too
 
     def rows_of(self, word: str) -> list[int]:
         """A word's senses, most frequent first, and then its own row."""

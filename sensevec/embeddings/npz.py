@@ -45,14 +45,15 @@ def write_model(path: Path, model: GaussianModel) -> None:
                 _write_array(member, array)
 
 
-def read_embeddings(file: IO[bytes], path: Path) -> Embeddings:
+def read_embeddings(file: IO[bytes], path: Path, contexts: bool) -> Embeddings:
     """Only the arrays that a query needs."""
     with _opened(file, path) as arrays:
         options, tokens = _options(arrays), _tokens(arrays)
         means = _checked(arrays, "means", (len(tokens), options.size))
         variances = _checked(arrays, "variances", (len(tokens), options.blocks))
         counts = _checked(arrays, "counts", (len(tokens),))
-    return Embeddings(tokens, means, variances, counts if counts.any() else None)
+        context_means = _checked(arrays, "context_means", means.shape) if contexts else None
+    return Embeddings(tokens, means, variances, counts if counts.any() else None, context_means)
 
 
 def read_model(file: IO[bytes], path: Path) -> GaussianModel:

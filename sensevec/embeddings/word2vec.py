@@ -29,6 +29,7 @@ _BLANK = re.compile(r'[\s;,"]*')
 _BINARY_OPENING = re.compile(rb"(\d{1,20}) (\d{1,20}) *\r?\n[^ \t\n]+ (.*)", re.DOTALL)
 _CONTROL_BYTE = re.compile(rb"[\0-\10\16-\37]")
 _NUMBERS = re.compile(rb"[-+.\deE \r]+\n")
+_QUOTED_KEY = re.compile(r'"[^"]+"[ \t]')
 _SPACE = re.compile(r"[ \t\n\r]")
 
 Line = tuple[int, str]
@@ -171,7 +172,7 @@ def _read_layout(
     is_plain = separator in " \t" and not any(
         "," in values or '"' in values for _, values in (_split_plain(x, separator) for x in lines)
     )
-    is_plain &= not all(line.startswith('"') for line in lines)
+    is_plain &= not all(_QUOTED_KEY.match(line) for line in lines)
     return (
         header,
         opening[first:],

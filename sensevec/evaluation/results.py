@@ -48,3 +48,20 @@ class LabelScore(PairScore):
     direction: float | None
     """The share of true pairs that score higher than their reverse; a tie counts half."""
     baselines: dict[str, dict[str, float | None]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WsdScore:
+    """Accuracies are on the ambiguous instances."""
+
+    dataset: str
+    task: Task
+    instances: int
+    ambiguous: int
+    accuracy: float | None
+    interval: Interval | None
+    accuracy_context_only: float | None
+    most_frequent_sense: float | None
+
+
+Score = GradedScore | LabelScore | WsdScore

@@ -1,4 +1,4 @@
-"""Scoring a model on similarity and entailment datasets."""
+"""Scoring a model on datasets: word pairs here, and tagged text in `wsd`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from sensevec.archives import plain_name
 from sensevec.arrays import Floats
 from sensevec.embeddings.embeddings import Embeddings
 from sensevec.embeddings.loading import Model, load, source_path
+from sensevec.errors import OptionError
 from sensevec.evaluation.datasets import Dataset, dataset_path, read_dataset
 from sensevec.evaluation.matching import Matching
-from sensevec.evaluation.results import Comparison, GradedScore, LabelScore, PairScore
+from sensevec.evaluation.results import Comparison, GradedScore, LabelScore, Score
 from sensevec.evaluation.statistics import (
     Statistic,
     average_precision,
@@ -34,17 +36,29 @@ def score(
     *,
     against: Model | None = None,
     pairs: StrPath | None = None,
+    wordnet: StrPath | None = None,
+    map: StrPath | None = None,
     progress: Progress = SILENT,
-) -> list[PairScore]:
+) -> list[Score]:
     """Score a model on each dataset: a path, `ws353` or `simlex999`.
 
     `against` is a second model to compare with, and `pairs` a file for each pair's own score.
+    `wordnet` and `map` are for the sense keys of a `*.data.xml`.
     """
     sources, options = as_paths(datasets), options or ScoreOptions()
+    are_tagged = [plain_name(source.name).endswith(".data.xml") for source in sources]
+    if options.task == "wsd" or (options.task is None and any(are_tagged) and all(are_tagged)):
+        if against is not None or pairs is not None or options.measure is not None:
+            raise OptionError("--against, --pairs and --measure are for word pairs, not for wsd.")
+        from sensevec.evaluation.wsd import score_wsd
+
+        return list(score_wsd(model, sources, wordnet, map, progress))
+    if any(are_tagged):
+        raise OptionError("A *.data.xml has no word pairs. Score it by itself, with --task wsd.")
     if pairs is not None:
-        inputs = [source_path(model), source_path(against), *map(dataset_path, sources)]
+        inputs = [source_path(model), source_path(against), *(dataset_path(s) for s in sources)]
         check_output(Path(pairs), inputs)
-    loaded = list(map(read_dataset, sources))  # quick, so their mistakes come first
+    loaded = [read_dataset(source) for source in sources]  # quick, so their mistakes come first
     embeddings = load(model, progress)
     rival = None if against is None else load(against, progress)
 
@@ -86,7 +100,7 @@ class _Trial:
             average_precision if self.by_labels else spearman
         )
 
-    def result(self, against: Comparison | None) -> PairScore:
+    def result(self, against: Comparison | None) -> Score:
         gold, scores = self.dataset.gold[self.covered], self.scores[self.covered]
         headline = self.headline(gold, scores)
         common: dict[str, Any] = {

@@ -66,6 +66,10 @@ def best_f1(labels: Floats, scores: Floats) -> Statistic:
     return statistic
 
 
+def mean(values: Floats) -> Statistic:
+    return lambda weights: weights @ values / weights.sum(axis=1)
+
+
 def value(statistic: Statistic, pairs: int) -> float | None:
     with np.errstate(invalid="ignore", divide="ignore"):
         result = float(statistic(np.ones((1, pairs)))[0]) if pairs else np.nan

@@ -41,7 +41,8 @@ class GaussianModel:
     def embeddings(self) -> Embeddings:
         """The words, sharing this model's memory."""
         counts = self.counts if self.counts.any() else None
-        return Embeddings(self.tokens, self.words["mean"], self.words["variance"], counts)
+        means, variances = self.words["mean"], self.words["variance"]
+        return Embeddings(self.tokens, means, variances, counts, self.contexts["mean"])
 
     def add_tokens(self, tokens: list[str], start: Start) -> None:
         if not tokens:

@@ -19,8 +19,7 @@ from sensevec.jit import compiled, inlined
 UNKNOWN = 2**32 - 1
 ONE_TABLE = 2
 
-_WORDS = 2 * LANES  # the two pairs of an example need not share their word
-_SLOTS = 2 * _WORDS
+_CELLS = 2 * LANES
 _EXAMPLES_AT_ONCE = 1 << 20  # Ctrl-C is noticed between calls
 
 
@@ -32,7 +31,7 @@ def train_pairs(table: np.ndarray, examples: Ints, rule: Rule) -> float:
             f"Row {row} of the pairs is {examples[row].tolist()}: ids must be below {size} "
             f"(or {UNKNOWN} for unknown), and the side 0, 1 or 2."
         )
-    rows, gradients = Rows(table), Rows(empty_like(table, _SLOTS))
+    rows, gradients = Rows(table), Rows(empty_like(table, 2 * _CELLS))
     return sum(
         _train(rows, gradients, examples[start : start + _EXAMPLES_AT_ONCE], size, rule)
         for start in range(0, len(examples), _EXAMPLES_AT_ONCE)
@@ -61,10 +60,12 @@ def _first_invalid(examples: Ints, size: int) -> int:
 
 @compiled
 def _train(table: Rows, gradients: Rows, examples: Ints, size: int, rule: Rule) -> float:
-    batch = new_batch(_WORDS, 1, 1, _SLOTS)
-    for cell in range(_WORDS):
-        batch.context_slot[cell] = _WORDS + cell
-    members, upcoming = np.zeros(_SLOTS, np.uint32), np.zeros(_SLOTS, np.uint32)
+    # If both pairs of every example have the same word, it gets one update, not two opposed ones.
+    words = LANES if _share_their_words(examples) else _CELLS
+    batch = new_batch(words, 1, 1, words + _CELLS)
+    for cell in range(_CELLS):
+        batch.context_slot[cell] = words + cell
+    members, upcoming = np.zeros(words + _CELLS, np.uint32), np.zeros(words + _CELLS, np.uint32)
     row, count = _take_examples(examples, 0, size, upcoming)
     loss = 0.0
     while count:
@@ -77,9 +78,18 @@ def _train(table: Rows, gradients: Rows, examples: Ints, size: int, rule: Rule) 
 
 
 @inlined
+def _share_their_words(examples: Ints) -> bool:
+    shared = True
+    for row in range(len(examples)):
+        column = examples[row, 4] & 1
+        shared &= examples[row, column] == examples[row, 2 + column]
+    return shared
+
+
+@inlined
 def _take_examples(examples: Ints, row: int, size: int, members: Ints) -> tuple[int, int]:
     """Fill a step's members from `row` on; return the next row, and how many were taken."""
-    count = 0
+    count, words = 0, len(members) - _CELLS
     while count < LANES and row < len(examples):
         side, known = examples[row, 4], True
         first_context = 0 if side == ONE_TABLE else size
@@ -87,9 +97,9 @@ def _take_examples(examples: Ints, row: int, size: int, members: Ints) -> tuple[
             known &= max(examples[row, 2 * pair], examples[row, 2 * pair + 1]) != UNKNOWN
         if known:
             for pair in range(2):
-                slot, word_column = pair * LANES + count, 2 * pair + (side & 1)
-                members[slot] = examples[row, word_column]
-                members[_WORDS + slot] = first_context + examples[row, word_column ^ 1]
+                cell, word_column = pair * LANES + count, 2 * pair + (side & 1)
+                members[cell if cell < words else count] = examples[row, word_column]
+                members[words + cell] = first_context + examples[row, word_column ^ 1]
             count += 1
         row += 1
     return row, count

@@ -1,5 +1,7 @@
 """The array of Gaussians that training works on: a row holds all that an update touches."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,6 +60,17 @@ def initialise(
         drawn = variance + start.variance_spread * noise
         part["variance"] = clip(drawn, options.min_variance, options.max_variance)
     reset_sums(rows)
+
+
+@contextmanager
+def held_still(rows: np.ndarray) -> Iterator[None]:
+    """Adagrad does not move a row whose sums are vast."""
+    sums = rows["mean_sum"].copy(), rows["variance_sum"].copy()
+    rows["mean_sum"] = rows["variance_sum"] = 1e36
+    try:
+        yield
+    finally:
+        rows["mean_sum"], rows["variance_sum"] = sums
 
 
 def reset_sums(rows: np.ndarray) -> None:

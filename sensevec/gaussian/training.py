@@ -15,11 +15,15 @@ from sensevec.gaussian.rows import Rows
 from sensevec.gaussian.step import rule_for
 from sensevec.gaussian.table import Start, empty_like
 from sensevec.gaussian.windows import Text, slots_for, train_jobs
+from sensevec.inventory import find_inventory
 from sensevec.jit import parallel_section
 from sensevec.options import GaussianOptions, flag_name
 from sensevec.progress import SILENT, Advance, Progress
+from sensevec.senses.annotations import take_annotations
+from sensevec.senses.fitting import SenseFitter
 from sensevec.text import sampling
 from sensevec.text.corpus import Corpus, read_corpus
+from sensevec.wordnet import locate
 
 # What a model cannot change once it has rows.
 _FIXED = ("size", "covariance", "keep_case", "keep_punctuation")
@@ -33,24 +37,31 @@ def train_gauss(
     options: GaussianOptions | None = None,
     *,
     resume: GaussianModel | StrPath | None = None,
+    wordnet: StrPath | None = None,
+    map: StrPath | None = None,
     progress: Progress = SILENT,
 ) -> GaussianModel:
-    """Learn a Gaussian for each token of the text, and save the model at `output` if given.
+    """Learn a Gaussian for each word and sense, and save the model at `output` if given.
 
+    Senses draw on WordNet if it is at hand; `map` links BabelNet ids to it.
     With `resume`, and that model's options unless others are given: on the text that it last saw,
     go on until `iter` passes are made in all; on other text, add its words and make `iter` more.
     """
     paths = as_paths(corpora)
     checkpoint = None if output is None else checkpoint_path(Path(output))
     if output is not None and checkpoint is not None:
-        check_output(Path(output), paths)
+        check_output(Path(output), [*paths, map, locate(wordnet)])
         check_output(checkpoint, paths)
         if resume is None and checkpoint.exists():
             progress.note(f"{checkpoint} will be replaced. To go on from it, use --resume.")
 
     model = _starting_model(options, resume)
-    corpus = read_corpus(paths, model.options, progress, known=model.tokens)
+    corpus = read_corpus(paths, model.options, progress, known=model.tokens, with_lemmas=True)
     _take_in(model, corpus)
+    senses = SenseFitter(model, corpus, take_annotations(corpus, model.options.seed))
+    inventory = find_inventory(wordnet, map, corpus.tokens, progress)
+    if inventory and wordnet is None:
+        progress.note(f"Senses will draw on the WordNet in {inventory.wordnet.path}.")
     text = _sampled(corpus, model.options)
     passes = model.options.iter
     try:
@@ -58,8 +69,10 @@ def train_gauss(
             with progress.task(f"Pass {number} of {passes}", corpus.length, "tokens") as advance:
                 model.losses.append(_train_pass(model, text, corpus.length, advance))
             if checkpoint is not None and number < passes:
+                senses.copy_words()
                 write_model(checkpoint, model)
             progress.note(f"Pass {number} of {passes}: loss {model.losses[-1]:.4f}")
+        senses.fit(inventory, progress)
     except KeyboardInterrupt as interrupt:
         if checkpoint is not None and checkpoint.exists():
             interrupt.add_note(f"To finish, run the same command with --resume {checkpoint}")
@@ -109,8 +122,8 @@ def _take_in(model: GaussianModel, corpus: Corpus) -> None:
 
 
 def _sampled(corpus: Corpus, options: GaussianOptions) -> Text:
-    keep = sampling.keep_thresholds(corpus.counts, options.sample_for(corpus.length))
-    noise = sampling.alias_table(corpus.counts**sampling.NOISE_POWER)
+    keep = sampling.keep_thresholds(corpus.word_counts, options.sample_for(corpus.length))
+    noise = sampling.alias_table(corpus.word_counts**sampling.NOISE_POWER)
     return Text(corpus.ids, keep, noise, options.window, options.negative)
 
 

@@ -50,7 +50,7 @@ def train(
     has_senses = any(map(split_sense, corpus.tokens))
     if corpus.has_senses and not (has_senses or options.keep_words):
         raise InputError(
-            f"No sense occurs {options.min_count} times or more, so there is none to write. "
+            f"No sense occurs {options.least_count} times or more, so there is none to write. "
             "Lower --min-count, or give --keep-words."
         )
     model = _fit(corpus, options, progress)

@@ -21,23 +21,17 @@ from sensevec.options import TrainingOptions
 from sensevec.parallel import map_in_order, usable_threads
 from sensevec.progress import SILENT, Advance, Progress
 from sensevec.text.interning import LINE_BREAK, PADDING, Interner
-from sensevec.tokens import MAX_TOKEN_BYTES, normalise, split_sense
+from sensevec.text.vocabulary import DROPPED, Vocabulary, choose_vocabulary
+from sensevec.tokens import MAX_TOKEN_BYTES
 
 BLOCK_BYTES = 1 << 20
-_DROPPED = -2
 _ANNOTATED_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle)\b")
 
 
 @dataclass(frozen=True)
-class Corpus:
-    tokens: list[str]
-    counts: Ints
+class Corpus(Vocabulary):
     ids: Ints
     """Indices into `tokens`, with `LINE_BREAK` between lines, mapped from a scratch file."""
-    length: int
-    """Tokens in the text, with those too rare to keep."""
-    has_senses: bool
-    """Whether the text has any, however rare."""
 
 
 def read_corpus(
@@ -45,11 +39,9 @@ def read_corpus(
     options: TrainingOptions,
     progress: Progress = SILENT,
     known: Sequence[str] = (),
+    with_lemmas: bool = False,
 ) -> Corpus:
-    """Count and encode text in a single pass over the files.
-
-    The `known` tokens keep their places, however rare; the others follow, most frequent first.
-    """
+    """Count and encode text in a single pass. `choose_vocabulary` explains the last arguments."""
     if not paths:
         raise OptionError("Name at least one file of text to train on.")
     names = ", ".join(map(str, paths))
@@ -60,17 +52,14 @@ def read_corpus(
         if max(interner.longest() for interner in interners) > MAX_TOKEN_BYTES:
             raise _token_too_long(names)
         spellings, spelling_counts, places = _merge(interners)
-        tokens, counts, ids, length = _choose_vocabulary(spellings, spelling_counts, options, known)
-        if np.count_nonzero(counts) < 2:
+        vocabulary, ids = choose_vocabulary(spellings, spelling_counts, options, known, with_lemmas)
+        if np.count_nonzero(vocabulary.word_counts) < 2:
             raise InputError(
-                f"{names}: {length:,} tokens, and fewer than two that occur "
-                f"{options.min_count} times or more. Give more text, or lower --min-count."
+                f"{names}: {vocabulary.length:,} tokens, and fewer than two that occur "
+                f"{options.least_count} times or more. Give more text, or lower --min-count."
             )
         final_ids = {interner: ids[place] for interner, place in places.items()}
-        has_senses = any(split_sense(spelling) for spelling in spellings if ":" in spelling)
-        return Corpus(
-            tokens, counts, _renumber_blocks(scratch, blocks, final_ids), length, has_senses
-        )
+        return Corpus(**vars(vocabulary), ids=_renumber_blocks(scratch, blocks, final_ids))
 
 
 @contextmanager
@@ -147,28 +136,6 @@ def _token_too_long(place: str) -> InputError:
     )
 
 
-def _choose_vocabulary(
-    spellings: list[str], spelling_counts: Ints, options: TrainingOptions, known: Sequence[str]
-) -> tuple[list[str], Ints, Ints, int]:
-    """The tokens, their counts, each spelling's id, and the length of the text."""
-    forms = normalise(
-        spellings, keep_case=options.keep_case, keep_punctuation=options.keep_punctuation
-    )
-    numbers = {token: number for number, token in enumerate([*known, ""])}
-    form_ids = np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64)
-    counts = np.bincount(form_ids, spelling_counts, len(numbers)).astype(np.int64)
-    counts[numbers[""]] = 0  # punctuation alone is no token
-    distinct = list(numbers)
-    frequent = len(known) + np.flatnonzero(counts[len(known) :] >= options.min_count)
-    # Ties go by spelling, so that ids do not depend on which thread met a token first.
-    new = np.array(sorted(frequent.tolist(), key=distinct.__getitem__), np.int64)
-    order = np.append(np.arange(len(known)), new[np.argsort(-counts[new], kind="stable")])
-    ids = np.full(len(numbers), _DROPPED, np.int32)
-    ids[order] = np.arange(len(order))
-    tokens = [distinct[number] for number in order.tolist()]
-    return tokens, counts[order], ids[form_ids], int(counts.sum())
-
-
 def _renumber_blocks(
     scratch: IO[bytes], blocks: list[tuple[Interner, int]], final_ids: dict[Interner, Ints]
 ) -> Ints:
@@ -198,5 +165,5 @@ def _renumber(ids: Ints, renumbering: Ints, target: Ints) -> int:
     for old in ids:
         new = renumbering[old]
         target[written] = new
-        written += new != _DROPPED
+        written += new != DROPPED
     return written

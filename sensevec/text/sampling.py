@@ -35,7 +35,7 @@ def keep_thresholds(counts: Ints, sample: float) -> Ints:
     """word2vec's chance of keeping each token, out of 2³². The last entry keeps line breaks."""
     ratio = sample * counts.sum() / np.maximum(counts, 1)
     chance = np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
-    return np.array(np.append(chance, 1) * _ALWAYS, np.uint32)
+    return np.array(np.append(chance * (counts > 0), 1) * _ALWAYS, np.uint32)
 
 
 def shuffled_jobs(length: int, random: np.random.Generator) -> Ints:
@@ -58,7 +58,7 @@ def gather_stretches(ids: Ints, job: Ints, thresholds: Ints, key: Integer) -> In
         for index in range(max(start, 0), min(start + STRETCH, len(ids))):
             token = ids[np.uint64(index)]
             kept[size] = token
-            size += np.uint64(random_bits(key, index) >> _HIGH_HALF <= thresholds[token])
+            size += np.uint64(random_bits(key, index) >> _HIGH_HALF < thresholds[token])
         kept[size] = LINE_BREAK
         size += np.uint64(1)
     return kept[:size]

@@ -1,0 +1,121 @@
+"""Senses from SemCor and plain text: their quality, their cost, and what each ingredient adds."""
+
+import random
+import time
+from dataclasses import replace
+
+import sensevec
+from benchmarks.harness import heading, ours, row, seconds_of
+from sensevec.embeddings.loading import load_gaussian
+from sensevec.evaluation.wsd import read_tagged, score_sentences
+from sensevec.inventory import find_inventory
+from sensevec.progress import SILENT
+from sensevec.senses.annotations import take_annotations
+from sensevec.senses.fitting import Recipe, SenseFitter
+from sensevec.text.corpus import read_corpus
+
+PAIRS_OF_SENSES = [
+    ("bank_wn:09213565n", "bank_wn:08420278n"),
+    ("plant_wn:00017222n", "plant_wn:03956922n"),
+]
+ABLATIONS = {
+    "everything": {},
+    "no word": {"word": 0},
+    "no synonyms": {"synonyms": 0},
+    "no definition": {"definition": 0},
+    "no related lemmas": {"related_lemmas": 0},
+    "no surroundings": {"surroundings": 0},
+    "no doubt of few examples": {"doubt": 0},
+    "no update step": {"passes": 0},
+    "no gloss in the surroundings": {"gloss": 0},
+    "no slack": {"slack": 1e-9},
+    "no WordNet at all": None,
+}
+
+
+def main(args, scratch):
+    semcor, path = scratch / "semcor.txt", scratch / "model.npz"
+    sensevec.parse("semcor", args.semcor, semcor, wordnet=args.wordnet)
+    train = "train-gauss", "-o", path, "--threads", args.threads
+    ours(*train, semcor, "--iter", 1)  # compiles
+    plain = ours(*train, args.corpus).seconds
+    both = ours(*train, semcor, args.corpus, "--wordnet", args.wordnet).seconds
+    heading("speed", "")
+    row("training on the plain text alone", f"{plain:.1f} s")
+    row("with SemCor and WordNet", f"{both:.1f} s, {both / plain:.2f}×")
+    disambiguation_speed(path, semcor)
+
+    def tagged(*names):
+        files = (args.wsd / f"{name}.data.xml" for name in names)
+        return [sentence for file in files for sentence in read_tagged(file, args.wordnet, None)]
+
+    tuning, test = tagged("senseval2"), tagged("semeval2007", "semeval2015")
+    model, fitter = refitter(path, semcor, args.corpus)
+    merged, merged_fitter, merged_pairs = merged_words(args, scratch)
+    inventory = find_inventory(args.wordnet, None, ())
+    heading(
+        "recipe",
+        "WS-353",
+        "MEN",
+        "shared of 10",
+        "Senseval-2",
+        "SemEval",
+        "context only",
+        "merged words",
+    )
+    for name, changes in ABLATIONS.items():
+        recipe = replace(Recipe(), **changes or {})
+        fitter.fit(None if changes is None else inventory, SILENT, recipe)
+        merged_fitter.fit(None, SILENT, recipe)
+        similarity = sensevec.score(model.embeddings().only_senses(), ["ws353", args.men])
+        wsd = [score_sentences(sensevec.Disambiguator(model), each, "") for each in (tuning, test)]
+        row(
+            name,
+            *(result.spearman_covered for result in similarity),
+            ", ".join(str(shared_neighbours(model, *pair)) for pair in PAIRS_OF_SENSES),
+            *(result.accuracy for result in wsd),
+            wsd[1].accuracy_context_only,
+            sensevec.score(merged, merged_pairs)[0].spearman_covered,
+        )
+    row("most frequent sense", "", "", "", *(result.most_frequent_sense for result in wsd), "", "")
+    row("ambiguous instances", "", "", "", *(result.ambiguous for result in wsd), "", "")
+
+
+def refitter(path, *texts):
+    model = load_gaussian(path)
+    corpus = read_corpus(texts, model.options, known=model.tokens, with_lemmas=True)
+    return model, SenseFitter(model, corpus, take_annotations(corpus, model.options.seed))
+
+
+def merged_words(args, scratch):
+    """A richly annotated corpus with known answers: MEN's words, by threes, as senses of one."""
+    men = sensevec.read_dataset(args.men)
+    words = sorted({word for pair in men.pairs for word in pair})
+    random.Random(1).shuffle(words)
+    senses = {word: f"merged{number // 3}_bn:{number:08}n" for number, word in enumerate(words)}
+    text, pairs, path = scratch / "merged.txt", scratch / "pairs.txt", scratch / "merged.npz"
+    with args.corpus.open() as lines, text.open("w") as file:
+        file.writelines(" ".join(senses.get(w, w) for w in line.split()) + "\n" for line in lines)
+    rows = zip(men.pairs, men.gold, strict=True)
+    pairs.write_text("".join(f"{senses[a]} {senses[b]} {gold}\n" for (a, b), gold in rows))
+    sensevec.train_gauss(text, path)
+    return *refitter(path, text), pairs
+
+
+def shared_neighbours(model, *senses):
+    results = sensevec.Search(model).near_each(senses)
+    first, second = ({near.token for near in result.neighbors} for (result,) in results)
+    return len(first & second)
+
+
+def disambiguation_speed(path, semcor):
+    disambiguator, sentences = sensevec.Disambiguator(path), read_tagged(semcor, None, None)
+    start = time.perf_counter()
+    count = score_sentences(disambiguator, sentences, "").ambiguous
+    row(
+        "scoring SemCor's ambiguous instances",
+        f"{count / (time.perf_counter() - start):,.0f} a second",
+    )
+    instances = [(tokens[place], " ".join(tokens)) for tokens, tags in sentences for place in tags]
+    rate = len(instances) / seconds_of(lambda: disambiguator.rank(instances))
+    row("`Disambiguator.rank` on raw sentences", f"{rate:,.0f} a second")

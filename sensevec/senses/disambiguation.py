@@ -1,0 +1,134 @@
+"""Which of a word's senses a sentence means."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+
+from sensevec.arrays import Floats, Ints
+from sensevec.embeddings.loading import Model, load
+from sensevec.errors import OptionError
+from sensevec.progress import SILENT, Progress
+from sensevec.senses.surroundings import PLACES_AT_ONCE, Surroundings, unit
+from sensevec.tokens import lemma_form, normalise, split_sense
+
+# Log-odds for each unit of agreement between a sense's usual surroundings and a sentence.
+SHARPNESS = 10.0
+_PUNCTUATION = -2
+
+
+class Disambiguator:
+    def __init__(self, model: Model, progress: Progress = SILENT) -> None:
+        self.embeddings = embeddings = load(model, progress, contexts=True)
+        senses = np.fromiter(chain.from_iterable(embeddings.senses.values()), np.int64)
+        if len(senses) in (0, len(embeddings)):
+            raise OptionError(
+                "Choosing a sense needs a model with both senses and words. Make one from "
+                "annotated text with train-gauss, or with train --keep-words."
+            )
+        counts = embeddings.counts
+        # Vector files list frequent words first, so Zipf's law can stand in for counts.
+        word_counts = (
+            1 / np.arange(1, len(embeddings) + 1) if counts is None else counts.astype(float)
+        )
+        word_counts[senses] = 0
+        self._surroundings = Surroundings(embeddings.means, word_counts)
+        self._log_counts = (
+            np.zeros(len(embeddings)) if counts is None else np.log(np.maximum(counts, 1))
+        )
+        self._usual = np.zeros(embeddings.means.shape, np.float32)
+        if embeddings.context_means is None:
+            self._usual[senses] = unit(embeddings.means[senses] - self._surroundings.centre)
+        else:
+            self._usual[senses] = embeddings.context_means[senses] - self._surroundings.centre
+        # A sense's row weighs nothing as a context, so it holds the place of an unknown word.
+        self._unknown = int(senses[0])
+
+    def rank(
+        self, instances: Iterable[tuple[str, str]], *, use_counts: bool = True
+    ) -> list[list[tuple[str, float]]]:
+        """For each (word, sentence): the word's senses with their probabilities, best first."""
+        candidates, sentences, places = [], [], []
+        for word, sentence in instances:
+            if not (rows := self.embeddings.senses_of(word)):
+                raise self._no_senses(word)
+            tokens, place = _locate(word, sentence)
+            candidates.append(rows)
+            sentences.append(tokens)
+            places.append([place])
+        if not candidates:
+            return []
+        fits, priors, starts = self.evidence(sentences, places, candidates)
+        sizes, scores = np.diff(starts), fits + use_counts * priors
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts[:-1]), sizes))
+        chances = odds / np.repeat(np.add.reduceat(odds, starts[:-1]), sizes)
+        order = np.lexsort((-chances, np.repeat(starts[:-1], sizes)))
+        best = np.fromiter(chain.from_iterable(candidates), np.int64)[order].tolist()
+        ranked = list(
+            zip(map(self.embeddings.tokens.__getitem__, best), chances[order].tolist(), strict=True)
+        )
+        return [ranked[start:end] for start, end in pairwise(starts.tolist())]
+
+    def evidence(
+        self,
+        sentences: Sequence[list[str]],
+        places: Sequence[list[int]],
+        candidates: Sequence[list[int]],
+    ) -> tuple[Floats, Floats, Ints]:
+        """Each candidate's log-odds from context and from its count, and where each place's begin.
+
+        `places` are positions in each sentence, and `candidates` the rows to weigh at each in turn.
+        """
+        spellings = list(dict.fromkeys(chain.from_iterable(sentences)))
+        forms = normalise(spellings, keep_case=True, keep_punctuation=False)
+        id_of = dict(zip(spellings, map(self._word_id, forms), strict=True))
+        ids: list[int] = []
+        at: list[int] = []
+        for sentence, own in zip(sentences, places, strict=True):
+            at += [len(ids) + place for place in own]
+            ids += map(id_of.__getitem__, sentence)
+            ids.append(-1)
+        # Training text has no punctuation, so it takes up no room here either.
+        text, positions = np.array(ids), np.array(at, np.int64)
+        is_kept = text != _PUNCTUATION
+        is_kept[positions] = True
+        text, positions = np.maximum(text[is_kept], -1), np.cumsum(is_kept)[positions] - 1
+
+        starts = np.cumsum([0, *map(len, candidates)])
+        rows = np.fromiter(chain.from_iterable(candidates), np.int64)
+        fits = np.empty(len(rows))
+        for first in range(0, len(positions), PLACES_AT_ONCE):
+            bounds = starts[first : first + PLACES_AT_ONCE + 1]
+            around = self._surroundings.of_places(text, positions[first : first + PLACES_AT_ONCE])
+            part = slice(bounds[0], bounds[-1])
+            fits[part] = np.vecdot(
+                self._usual[rows[part]], np.repeat(around, np.diff(bounds), axis=0)
+            )
+        return SHARPNESS * fits, self._log_counts[rows], starts
+
+    def _word_id(self, form: str) -> int:
+        """A tag in the sentence is hidden: only its lemma is seen."""
+        if not form:
+            return _PUNCTUATION
+        sense = split_sense(form)
+        row = self.embeddings.find(sense.lemma if sense else form)
+        return self._unknown if row is None else row
+
+    def _no_senses(self, word: str) -> Exception:
+        if word in self.embeddings:
+            return OptionError(f"'{word}' has no senses to choose among. Give a word that has.")
+        return self.embeddings.unknown(word)
+
+
+def _locate(word: str, sentence: str) -> tuple[list[str], int]:
+    """The tokens and the word's place: where it or a form of it is, or else in the middle."""
+    tokens, lemma = sentence.split(), lemma_form(word)
+    lowered = sentence.lower().split()
+    if lemma in lowered:
+        return tokens, lowered.index(lemma)
+    stem = lemma if len(lemma) < 4 else lemma[:-1]
+    for place, token in enumerate(lowered):
+        if token.lstrip("\"'([“‘").startswith(stem):
+            return tokens, place
+    tokens.insert(len(tokens) // 2, word)
+    return tokens, (len(tokens) - 1) // 2
