@@ -1,6 +1,7 @@
 """Rows of a table as people and spreadsheets save them."""
 
 import csv
+import math
 import re
 
 SEPARATORS = ("\t", ";", ",", " ")
@@ -23,5 +24,6 @@ def split_cells(line: str, separator: str) -> list[str]:
 
 
 def parse_number(cell: str) -> float | None:
-    """A number with a decimal point or comma, or None."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    """A finite number with a decimal point or comma, or None."""
+    number = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else math.nan
+    return number if math.isfinite(number) else None

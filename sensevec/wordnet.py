@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sensevec.archives import members
 from sensevec.errors import InputError
-from sensevec.files import StrPath, decode
+from sensevec.files import StrPath, damaged, decode
 
 _FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _FILES = {"index.sense", *(f"data.{name}" for name in _FILE_SUFFIXES.values())}
@@ -47,7 +47,8 @@ class Synset:
         self.lemmas = [_ADJECTIVE_MARKER.sub("", word).lower() for word in fields[4:pointers:2]]
         self.gloss = gloss.strip()
         """The definition and then any examples."""
-        self._pointers = fields[pointers + 1 : pointers + 1 + 4 * int(fields[pointers])]
+        starts = range(pointers + 1, pointers + 1 + 4 * int(fields[pointers]), 4)
+        self._pointers = [(fields[at], fields[at + 1], fields[at + 2]) for at in starts]
 
     @property
     def definition(self) -> str:
@@ -59,10 +60,9 @@ class Synset:
 
     def related(self, *symbols: str) -> list[str]:
         """The synsets behind all pointers, or behind the given ones, such as `@` for hypernyms."""
-        columns = (self._pointers[column::4] for column in range(3))
         return [
             synset_id(offset, pos)
-            for symbol, offset, pos in zip(*columns, strict=True)
+            for symbol, offset, pos in self._pointers
             if symbol in symbols or not symbols
         ]
 
@@ -99,10 +99,12 @@ class WordNet:
     def synset(self, synset: str) -> Synset | None:
         """By an id such as `wn:08420278n`."""
         line = self._lines_of(synset[-1]).get(synset[3:-1])
-        return Synset(line) if line else None
+        return self._parsed(line) if line else None
 
     def all_synsets(self, pos: str) -> Iterator[tuple[str, Synset]]:
-        return ((synset_id(at, pos), Synset(line)) for at, line in self._lines_of(pos).items())
+        return (
+            (synset_id(at, pos), self._parsed(line)) for at, line in self._lines_of(pos).items()
+        )
 
     def lemmatiser(self) -> "Lemmatiser":
         uses: dict[str, int] = {}
@@ -113,7 +115,8 @@ class WordNet:
         irregular = {
             pos + words[0]: words[1:]
             for pos, name in _FILE_SUFFIXES.items()
-            for words in map(str.split, self._files.get(f"{name}.exc", b"").decode().splitlines())
+            if f"{name}.exc" in self._files
+            for words in map(str.split, self._text(f"{name}.exc").splitlines())
             if words
         }
         return Lemmatiser(uses, irregular)
@@ -141,6 +144,12 @@ class WordNet:
         if len(fields) % 4 or not "".join(fields[1::4] + fields[3::4]).isdigit():
             raise InputError(f"index.sense in {self.path} is damaged. Download WordNet again.")
         return fields[::4], fields[1::4], fields[3::4]
+
+    def _parsed(self, line: str) -> Synset:
+        try:
+            return Synset(line)
+        except (IndexError, ValueError) as error:
+            raise damaged(self.path, f"WordNet's line {line[:40]!r}") from error
 
     def _lines_of(self, pos: str) -> dict[str, str]:
         if pos not in self._synset_lines:

@@ -3,6 +3,8 @@ import io
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sensevec import SensevecError, read_dataset
 from tests.samples import write
@@ -88,3 +90,17 @@ def test_published_sets_and_their_spreadsheet_forms(data, name, rows, first, sep
     again = read_dataset(write("set.csv", "\ufeff" + saved.getvalue()))
     assert again.pairs == [(a.upper(), b.upper()) for a, b in dataset.pairs]
     assert np.array_equal(again.gold, dataset.gold)
+
+
+@given(st.data())
+def test_a_mutated_dataset_gives_pairs_or_a_message(data):
+    content, position = bytearray(CLEAN.encode()), data.draw(st.integers(0, len(CLEAN)))
+    junk = st.lists(st.sampled_from(b'\0\t\n\r ",;#e-9\xff'), max_size=3)
+    content[position : position + data.draw(st.integers(0, 30))] = data.draw(junk)
+    try:
+        dataset = read_dataset(write("set.txt", bytes(content)))
+    except SensevecError as error:
+        assert "set.txt" in str(error)
+    else:
+        assert len(dataset.pairs) == len(dataset.gold) > 0
+        assert np.isfinite(dataset.gold).all()

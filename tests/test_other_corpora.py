@@ -6,10 +6,13 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 
 from benchmarks.generate import generate, sew_article
 from sensevec import SensevecError, parse
+from sensevec.wordnet import WordNet
 from tests.samples import MAP, MONEY, RIVER, eurosense, pack, sew, write
 
 A = "bn:00000001n"
@@ -165,3 +168,32 @@ def test_real_wsd_sets_keep_their_positions_as_eurosense_and_as_sew(data):
         articles = {f"{n:04}.xml": sew_article(sentences[n : n + 5], "", newline) for n in starts}
         parse("sew", pack("sew.tar", articles), "out.txt", wordnet=data / "wordnet-3.0.tar.xz")
         assert share_in_place() == 1
+
+
+@given(
+    st.sampled_from(["sew", "semcor", "wsd", "keys", "map", "index.sense", "data.noun"]), st.data()
+)
+def test_any_mutated_input_gives_a_full_account_or_a_message(wordnet, victim, data):
+    shutil.copytree(wordnet, "wordnet", dirs_exist_ok=True)
+    article = sew("a areas\nb", ("areas", 1, 2, "bn:00008363n"))
+    pack("in", WSD_FILES | {"sew.xml": article, "semcor.xml": SEMCOR, "map": MAP})
+    format, source, path = {
+        "sew": ("sew", "in/sew.xml", "in/sew.xml"),
+        "wsd": ("wsd", "in/a.data.xml", "in/a.data.xml"),
+        "keys": ("wsd", "in/a.data.xml", "in/a.gold.key.txt"),
+        "semcor": ("semcor", "in/semcor.xml", "in/semcor.xml"),
+        "map": ("semcor", "in/semcor.xml", "in/map"),
+    }.get(victim, ("sew", "in/sew.xml", f"wordnet/{victim}"))
+    content = bytearray(Path(path).read_bytes())
+    position = data.draw(st.integers(0, len(content)))
+    content[position : position + data.draw(st.integers(0, 12))] = data.draw(st.binary(max_size=2))
+    write(path, bytes(content))
+    try:
+        report = parse(
+            format, source, "out.txt", wordnet="wordnet", map="in/map", check_synset=True
+        )
+        WordNet("wordnet").synset("wn:09213565n")
+    except SensevecError as error:
+        assert "in/" in str(error) or "wordnet" in str(error).lower()
+    else:
+        assert report.placed == Path("out.txt").read_text().count("_bn:")

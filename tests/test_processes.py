@@ -1,7 +1,9 @@
-"""What only a real process shows: start-up, signals, pipes, and the examples."""
+"""What only a real process shows: start-up, signals, pipes, and hostile machines."""
 
 import os
 import re
+import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,14 +13,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+import sensevec
 from benchmarks.generate import generate
-from sensevec import Search, load
-from tests.samples import SIZE
-
-EXAMPLES = Path(__file__).parents[1] / "examples"
-ENVIRONMENT = os.environ | {
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-}
+from sensevec import load
+from tests.samples import SIZE, eurosense, write
 
 
 def start(*arguments, **options):
@@ -91,23 +89,63 @@ def test_a_closed_pipe_is_silent(gaussians):
     assert process.wait() == 141
 
 
-MEANINGS = {
-    "bank_bn:00008363n": "river stream muddy grassy reeds willows upstream ducks boat",
-    "bank_bn:00008364n": "loan mortgage savings deposit deposits cashier fees account credit",
-    "plant_bn:00035324n": "leaves roots seeds soil flowers garden gardener sunlight stem green",
-    "plant_bn:00046568n": "steel factory furnace robots machines production manufacturer engines",
-}
+@pytest.mark.parametrize("command", ["parse", "train", "train-gauss", "export"])
+def test_a_disk_that_fills_spares_the_earlier_output(gaussians, text, command):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    source = write("in.xml", eurosense("word " * 1000))
+    arguments = {"parse": ["es", "-i", source], "export": [gaussians]}.get(command, [text])
+    process = start(
+        command, *arguments, "-o", write("out", "earlier"), "-q", preexec_fn=limit_files
+    )
+    assert re.fullmatch("Error: Cannot .*File too large.*\n", process.communicate()[1])
+    assert Path("out").read_text() == "earlier"
+    assert sorted(path.name for path in Path().iterdir()) == ["in.xml", "out"]
 
 
-def test_each_sense_in_the_demo_has_neighbours_of_its_own_meaning():
-    subprocess.run(["sh", EXAMPLES / "demo.sh", "demo"], env=ENVIRONMENT, check=True)
-    for model in "demo/points.vec", "demo/gaussians.npz":
-        for sense, words in MEANINGS.items():
-            top = {near.token for near in Search(model, 5).near(sense)[0].neighbors}
-            assert len(top & set(words.split())) >= 2, (model, sense, top)
+def test_a_kill_during_training_leaves_a_checkpoint_that_opens(text):
+    process = start("train-gauss", text, "-o", "m.npz", "--size", SIZE, "--iter", 100_000, "-q")
+    wait_for(Path("m.checkpoint.npz").exists)
+    process.kill()
+    process.communicate()
+    assert not Path("m.npz").exists()
+    assert load("m.checkpoint.npz").means.shape[1] == SIZE
 
 
-def test_the_hierarchy_example_finds_the_direction(data):
-    command = [sys.executable, EXAMPLES / "wordnet_hierarchy.py", data / "wordnet-3.0.tar.xz"]
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert float(re.search(r"direction of ([\d.]+)%", output)[1]) >= 90
+def test_an_interrupt_stops_gensim(text):
+    process = start("train", text, "-o", "m.vec", "--iter", 100_000, "-q")
+    wait_for(lambda: sum(psutil.Process(process.pid).cpu_times()[:2]) > 4)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=10)[1] == "Error: Interrupted.\n"
+    assert not list(Path().iterdir())
+
+
+TWO_AT_ONCE = """
+import sys, sensevec
+from concurrent.futures import ThreadPoolExecutor
+options = sensevec.GaussianOptions(size=4, iter=20)
+runs = ThreadPoolExecutor(2).map(lambda _: sensevec.train_gauss(sys.argv[1], None, options), "ab")
+print(sensevec.__file__, [len(model.losses) for model in runs])
+"""
+
+
+def test_nowhere_to_cache_and_no_openmp(text):
+    """Files stand where the cache folders would go, which stops even root."""
+    package = shutil.copytree(
+        Path(sensevec.__file__).parent,
+        Path("sensevec").resolve(),
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    for module in package.rglob("__init__.py"):
+        module.with_name("__pycache__").touch()
+    home = str(write("home", "").resolve())
+    hostile = {
+        "HOME": home,
+        "XDG_CACHE_HOME": home,
+        "NUMBA_CACHE_DIR": "",
+        "NUMBA_THREADING_LAYER": "workqueue",
+    }
+    command = [sys.executable, "-c", TWO_AT_ONCE, text]
+    result = subprocess.run(command, env=os.environ | hostile, capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == (f"{package / '__init__.py'} [20, 20]\n", "")

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sensevec import GaussianOptions, Progress, Search, load, train_gauss
-from tests.samples import SIZE, TOPICS, write
+from sensevec import Disambiguator, GaussianOptions, Progress, Search, load, train_gauss
+from sensevec.embeddings.loading import load_gaussian
+from tests.samples import RIVER, SIZE, TOPICS, write
 from tests.test_step import variants
 
 OPTIONS = GaussianOptions(size=SIZE, threads=1, iter=3)
@@ -117,3 +118,30 @@ def test_options_that_make_no_sense(cli, text, command, option):
 
 def test_more_threads_than_cores(text):
     assert len(train_gauss(text, None, replace(OPTIONS, threads=4096)).losses) == 3
+
+
+def test_a_model_too_big_for_memory_is_refused(cli, text, gaussians, monkeypatch):
+    monkeypatch.setattr("sensevec.memory.machine_memory", lambda: 1000)
+    for command in "train", "train-gauss":
+        assert "lower --size" in cli.error(command, text, "-o", "out")
+    assert "this machine has" in cli.error("neighbors", gaussians, "bank")
+
+
+def test_format_version_1_opens_whole_and_resumes():
+    """The fixture must never be made again: it stands for models that users have saved."""
+    path = Path(__file__).parent / "fixtures/format-1.npz"
+    saved, model = arrays(path), load_gaussian(path)
+    assert saved["format_version"] == 1
+    assert model.tokens == bytes(saved["tokens"]).decode().split("\n")
+    assert model.counts.tolist() == saved["counts"]
+    for prefix, rows in ("", model.words), ("context_", model.contexts):
+        for field in "mean", "variance", "mean_sum", "variance_sum":
+            assert rows[field].tolist() == saved[f"{prefix}{field}s"]
+    assert (model.options.covariance, model.options.energy, len(model.losses)) == (
+        "diagonal",
+        "kl",
+        5,
+    )
+    assert Disambiguator(path).rank([("bank", "water1 bank water2")])[0][0][0] == RIVER
+    more = write("more.txt", "bird1 heron bird2\n" * 9)
+    assert train_gauss(more, resume=path).tokens == [*model.tokens, "heron"]

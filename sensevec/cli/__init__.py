@@ -1,4 +1,4 @@
-"""The `sensevec` command: thin commands over the library, and the one place that ends a process."""
+"""The `sensevec` command: thin commands over the library."""
 
 import typer
 
@@ -40,7 +40,3 @@ def _root(
     ),
 ) -> None:
     pass
-
-
-def main() -> None:
-    app(prog_name="sensevec")

@@ -1,6 +1,7 @@
 """sensevec's own model file: one uncompressed `.npz` that NumPy opens without pickle."""
 
 import json
+import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,11 @@ from typing import IO, Any
 import numpy as np
 
 from sensevec.embeddings.embeddings import Embeddings
-from sensevec.errors import InputError, OutputError
+from sensevec.errors import InputError, OptionError, OutputError, SensevecError
 from sensevec.files import damaged, open_output
 from sensevec.gaussian.model import GaussianModel
 from sensevec.gaussian.table import empty_table
+from sensevec.memory import check_model_fits
 from sensevec.options import GaussianOptions
 
 FORMAT_VERSION = 1
@@ -93,7 +95,9 @@ def _opened(file: IO[bytes], path: Path) -> Iterator[Any]:
                     f"{FORMAT_VERSION}. Upgrade sensevec."
                 )
             yield arrays
-    except (InputError, MemoryError):
+    except OptionError as error:
+        raise damaged(path, error) from error
+    except (SensevecError, MemoryError):
         raise
     except Exception as error:  # a damaged zip can raise nearly anything
         raise damaged(path, error) from error
@@ -113,6 +117,7 @@ def _tokens(arrays: Any) -> list[str]:
 
 
 def _checked(arrays: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
+    check_model_fits(shape[0], 4 * math.prod(shape[1:]))
     array: np.ndarray = arrays[name]
     if array.shape != shape:
         raise ValueError(f"{name} has shape {array.shape}, not {shape}")

@@ -1,5 +1,6 @@
 """A Gaussian model with all that further training needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,6 +9,7 @@ from sensevec.arrays import Ints
 from sensevec.embeddings.embeddings import Embeddings
 from sensevec.errors import DivergenceError
 from sensevec.gaussian.table import Start, empty_like, empty_table, initialise
+from sensevec.memory import check_model_fits
 from sensevec.options import GaussianOptions
 
 
@@ -44,16 +46,18 @@ class GaussianModel:
         means, variances = self.words["mean"], self.words["variance"]
         return Embeddings(self.tokens, means, variances, counts, self.contexts["mean"])
 
-    def add_tokens(self, tokens: list[str], start: Start) -> None:
+    def add_tokens(self, tokens: Sequence[object], start: Start) -> None:
+        """Each is named by its `str`."""
         if not tokens:
             return
         old, new = len(self.tokens), len(self.tokens) + len(tokens)
+        check_model_fits(new, 2 * self.table.itemsize)
         table = empty_like(self.table, 2 * new)
         random = np.random.default_rng([self.options.seed, old])
         for half, rows in zip(np.split(table, 2), (self.words, self.contexts), strict=True):
             half[:old] = rows
             initialise(half[old:], self.options, start, random)
-        self.table, self.tokens = table, self.tokens + tokens
+        self.table, self.tokens = table, [*self.tokens, *map(str, tokens)]
         self.counts = np.append(self.counts, np.zeros(len(tokens), np.int64))
 
     def is_finite(self) -> bool:

@@ -14,6 +14,7 @@ from sensevec.embeddings.sidecar import sidecar_path, write_sidecar
 from sensevec.embeddings.word2vec import write_text
 from sensevec.errors import DivergenceError, InputError
 from sensevec.files import StrPath, as_paths, check_output, is_device, open_output
+from sensevec.memory import check_model_fits
 from sensevec.options import PointOptions
 from sensevec.parallel import usable_threads
 from sensevec.point.feed import Feed
@@ -93,6 +94,8 @@ def _fit(corpus: Corpus, options: PointOptions, progress: Progress) -> Any:
     }
     is_fasttext = options.model == "ft"
     buckets = buckets_for(len(corpus.tokens))
+    rows_each = 4 + buckets // len(corpus.tokens) if is_fasttext else 2
+    check_model_fits(len(corpus.tokens), 4 * options.size * rows_each)
     model = FastText(bucket=buckets, **settings) if is_fasttext else Word2Vec(**settings)
     model.build_vocab_from_freq(dict(zip(corpus.tokens, corpus.counts.tolist(), strict=True)))
     with (

@@ -148,7 +148,7 @@ class GaussianEmbedding:
         given = init_params or {}
         _check_keys("init_params", given, _START_KEYS)
         start = Start(**{_START_KEYS[key]: value for key, value in given.items()})
-        self.model.add_tokens(list(map(str, range(self.N, N))), start)
+        self.model.add_tokens(range(self.N, N), start)
 
     def train(
         self,

@@ -1,0 +1,41 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from sensevec import Search
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+}
+
+MEANINGS = {
+    "bank_bn:00008363n": "river stream muddy grassy reeds willows upstream ducks boat",
+    "bank_bn:00008364n": "loan mortgage savings deposit deposits cashier fees account credit",
+    "plant_bn:00035324n": "leaves roots seeds soil flowers garden gardener sunlight stem green",
+    "plant_bn:00046568n": "steel factory furnace robots machines production manufacturer engines",
+}
+
+
+def test_each_sense_in_the_demo_has_neighbours_of_its_own_meaning():
+    subprocess.run(["sh", EXAMPLES / "demo.sh", "demo"], env=ENVIRONMENT, check=True)
+    for model in "demo/points.vec", "demo/gaussians.npz":
+        for sense, words in MEANINGS.items():
+            top = {near.token for near in Search(model, 5).near(sense)[0].neighbors}
+            assert len(top & set(words.split())) >= 2, (model, sense, top)
+
+
+def test_the_hierarchy_example_finds_the_direction(data):
+    command = [sys.executable, EXAMPLES / "wordnet_hierarchy.py", data / "wordnet-3.0.tar.xz"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert float(re.search(r"direction of ([\d.]+)%", output)[1]) >= 90
+
+
+def test_the_semcor_example(data, text):
+    inputs = data / "semcor.tar.gz", data / "wordnet-3.0.tar.xz", text, "out"
+    command = ["sh", EXAMPLES / "semcor.sh", *inputs]
+    output = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
+    assert "a financial institution" in output.stdout
+    assert "simlex999" in output.stdout
