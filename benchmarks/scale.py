@@ -21,8 +21,8 @@ def write_copies(corpus, path, line_break):
 
 
 def main(args, scratch):
-    corpus, model = read_corpus([args.corpus], TrainingOptions()), scratch / "model.npz"
-    large, tokens = scratch / "large.txt", int(corpus.counts.sum())
+    corpus, model = read_corpus([args.corpus], TrainingOptions(min_count=1)), scratch / "model.npz"
+    large = scratch / "large.txt"
     command = "train-gauss", "-o", model, "--threads", args.threads
     ours(*command, args.corpus, "--iter", 1)  # compiles
     heading("text", "tokens", "words", "whole process", "a token", "model", "private memory")
@@ -30,7 +30,7 @@ def main(args, scratch):
         if line_break is not None:
             write_copies(corpus, large, line_break)
         path, length = (
-            (args.corpus, corpus.length) if line_break is None else (large, COPIES * tokens)
+            (args.corpus, corpus.length) if line_break is None else (large, COPIES * corpus.length)
         )
         result = ours(*command, path, watch_memory=True)
         times = f"{result.seconds:.0f} s", f"{1e9 * result.seconds / length:.0f} ns"

@@ -45,12 +45,14 @@ def plot(embeddings: Embeddings, results: Sequence[Neighborhood], output: StrPat
     points, axes_of_space = _principal_components(vectors)
 
     import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG uses its viewer's fonts
         side = max(7, len(owners) ** 0.5)
         figure = Figure((1.4 * side, side))
+        FigureCanvasAgg(figure)  # measures the labels
         axes = figure.add_subplot(aspect="equal", adjustable="datalim", xticks=[], yticks=[])
         colours = [matplotlib.colormaps["tab10"](index % 10) for index in owners.values()]
         for number, (row, point, colour) in enumerate(zip(rows, points, colours, strict=True)):

@@ -1,5 +1,6 @@
 """Training a gensim model on text from the shared reader, and saving what it learnt."""
 
+import logging
 from collections.abc import Iterable
 from contextlib import ExitStack, nullcontext
 from dataclasses import asdict
@@ -23,6 +24,8 @@ from sensevec.progress import SILENT, Progress
 from sensevec.text.corpus import Corpus, read_corpus
 from sensevec.text.sampling import NOISE_POWER
 from sensevec.tokens import split_sense
+
+_GENSIM_LOG = logging.getLogger("gensim.models.word2vec")
 
 
 def train(
@@ -103,10 +106,17 @@ def _fit(corpus: Corpus, options: PointOptions, progress: Progress) -> Any:
         lemma_ngrams(model.wv) if is_fasttext else nullcontext(),
     ):
         feed = Feed(corpus, options, advance)
+        _GENSIM_LOG.addFilter(_is_worth_logging)
         try:
             model.train(feed, total_words=feed.expected_tokens, epochs=options.iter)
         finally:
             feed.stopped = True  # after Ctrl-C, gensim's threads would go on
+            _GENSIM_LOG.removeFilter(_is_worth_logging)
         if feed.error:
             raise feed.error
     return model
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """The feed thins the text at random, so its length is never quite what gensim was told."""
+    return "did not equal expected count" not in str(record.msg)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,11 @@ class Corpus(Vocabulary):
     """Indices into `tokens`, with `LINE_BREAK` between lines, mapped from a scratch file."""
 
 
+class _Block(NamedTuple):
+    numbering: int
+    size: int
+
+
 def read_corpus(
     paths: Sequence[Path],
     options: TrainingOptions,
@@ -47,18 +52,20 @@ def read_corpus(
     names = ", ".join(map(str, paths))
     with _scratch_file() as scratch:
         with progress.task("Reading text", total_size(paths), "bytes") as advance:
-            blocks = _intern_files(paths, scratch, usable_threads(options.threads), advance)
-        interners = list(dict(blocks))
+            interners, blocks = _intern_files(
+                paths, scratch, usable_threads(options.threads), advance
+            )
         if max(interner.longest() for interner in interners) > MAX_TOKEN_BYTES:
             raise _token_too_long(names)
-        spellings, spelling_counts, places = _merge(interners)
-        vocabulary, ids = choose_vocabulary(spellings, spelling_counts, options, known, with_lemmas)
+        merged, places = _merge(interners)
+        counts = merged.counts[: merged.size]
+        vocabulary, ids = choose_vocabulary(merged.tokens(), counts, options, known, with_lemmas)
         if np.count_nonzero(vocabulary.word_counts) < 2:
             raise InputError(
                 f"{names}: {vocabulary.length:,} tokens, and fewer than two that occur "
                 f"{options.least_count} times or more. Give more text, or lower --min-count."
             )
-        final_ids = {interner: ids[place] for interner, place in places.items()}
+        final_ids = [ids[place] for place in places]
         return Corpus(**vars(vocabulary), ids=_renumber_blocks(scratch, blocks, final_ids))
 
 
@@ -79,8 +86,8 @@ def _scratch_file() -> Iterator[IO[bytes]]:
 
 def _intern_files(
     paths: Sequence[Path], scratch: IO[bytes], threads: int, advance: Advance
-) -> list[tuple[Interner, int]]:
-    """Write each block's ids in its own thread's numbering; return that and their number."""
+) -> tuple[list[Interner], list[_Block]]:
+    """Write each block's ids in the numbering of the thread that read it."""
     local = threading.local()
 
     def encode(block: bytearray) -> tuple[Interner, Ints]:
@@ -88,14 +95,15 @@ def _intern_files(
             local.interner = Interner()
         return local.interner, local.interner.encode(block)
 
+    numberings: dict[Interner, int] = {}
     written = []
     with ThreadPoolExecutor(threads) as pool:
         blocks = (block for path in paths for block in _blocks(path, advance))
         for interner, ids in map_in_order(pool, encode, blocks, 2 * threads):
             scratch.write(ids.data)
-            written.append((interner, len(ids)))
+            written.append(_Block(numberings.setdefault(interner, len(numberings)), len(ids)))
     scratch.flush()
-    return written
+    return list(numberings), written
 
 
 def _blocks(path: Path, advance: Advance) -> Iterator[bytearray]:
@@ -136,27 +144,26 @@ def _token_too_long(place: str) -> InputError:
     )
 
 
-def _renumber_blocks(
-    scratch: IO[bytes], blocks: list[tuple[Interner, int]], final_ids: dict[Interner, Ints]
-) -> Ints:
+def _renumber_blocks(scratch: IO[bytes], blocks: list[_Block], final_ids: list[Ints]) -> Ints:
     """Turn each thread's ids into final ones in place, closing the gaps of dropped tokens."""
     ids = np.asarray(np.memmap(scratch, np.int32, "r+"))
-    lookups = {own: np.append(final, np.int32(LINE_BREAK)) for own, final in final_ids.items()}
+    lookups = [np.append(final, np.int32(LINE_BREAK)) for final in final_ids]
     read = written = 0
-    for interner, size in blocks:
-        written += _renumber(ids[read : read + size], lookups[interner], ids[written:])
+    for numbering, size in blocks:
+        written += _renumber(ids[read : read + size], lookups[numbering], ids[written:])
         read += size
     return ids[:written]
 
 
-def _merge(interners: list[Interner]) -> tuple[list[str], Ints, dict[Interner, Ints]]:
-    """All spellings, their counts, and where each thread's own ids are among them."""
-    first, *others = interners
-    ids: dict[Interner, Ints] = {first: np.arange(first.size)}
-    for other in others:
-        ids[other] = first.encode(other.spellings())
-        first.counts[ids[other]] += other.counts[: other.size] - 1  # encoding counted one
-    return first.spellings().decode().split(), first.counts[: first.size], ids
+def _merge(interners: list[Interner]) -> tuple[Interner, list[Ints]]:
+    """Empty the list into its first table; say too where each one's own ids are in that."""
+    merged = interners.pop(0)
+    places: list[Ints] = [np.arange(merged.size)]
+    while interners:
+        other = interners.pop(0)
+        places.append(np.concatenate([places[0][:0], *map(merged.encode, other.spellings())]))
+        merged.counts[places[-1]] += other.counts[: other.size] - 1  # encoding counted one
+    return merged, places
 
 
 @compiled

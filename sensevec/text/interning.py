@@ -1,5 +1,7 @@
 """Splitting bytes into tokens and giving each distinct token a number, in compiled code."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sensevec.arrays import Bytes, Ints
@@ -7,6 +9,7 @@ from sensevec.jit import compiled, inlined
 
 LINE_BREAK = -1
 
+_PIECE_BYTES = 1 << 18
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 1)])
 _IS_ASCII_SPACE = (_IS_SPACE[:256] & (np.arange(256) < 128)).astype(np.uint8)
@@ -32,9 +35,17 @@ class Interner:
         self._spellings: Bytes = np.zeros(_WORD, np.uint8)
         self._used = 0
 
-    def spellings(self) -> bytearray:
-        """The distinct tokens in order of id, as text that `encode` takes."""
-        return bytearray(self._spellings[: self._used].tobytes() + PADDING)
+    def spellings(self) -> Iterator[bytearray]:
+        """The distinct tokens in order of id, in pieces of text that `encode` takes."""
+        text, start = self._spellings[: self._used].tobytes(), 0
+        while start < len(text):
+            end = text.find(b" ", start + _PIECE_BYTES) + 1 or len(text)
+            yield bytearray(text[start:end] + PADDING)
+            start = end
+
+    def tokens(self) -> Iterator[list[str]]:
+        """The same as strings. Millions at once would take gigabytes."""
+        return (piece.decode().split() for piece in self.spellings())
 
     def longest(self) -> int:
         return int(self._slots["length"].max())

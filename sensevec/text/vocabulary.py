@@ -1,15 +1,21 @@
 """From the spellings in a text to the tokens that are learnt."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 
 import numpy as np
 
 from sensevec.arrays import Ints
 from sensevec.options import TrainingOptions
+from sensevec.text.interning import PADDING, Interner
 from sensevec.tokens import normalise, split_sense
 
 DROPPED = -2
+
+_NO_TOKEN = 0
+_WHOLE_TOKEN = re.compile(r"[^\s\ufeff]+")
 
 
 @dataclass(frozen=True)
@@ -33,51 +39,92 @@ class Vocabulary:
 
 
 def choose_vocabulary(
-    spellings: list[str],
+    spellings: Iterable[list[str]],
     spelling_counts: Ints,
     options: TrainingOptions,
     known: Sequence[str],
     with_lemmas: bool,
 ) -> tuple[Vocabulary, Ints]:
-    """The vocabulary, and the id of each spelling.
+    """The vocabulary, and the id of each spelling. The spellings come in several lists.
 
     The `known` tokens keep their places, however rare; the others follow, most frequent first.
     `with_lemmas`, a sense counts towards its lemma too, which stands in for it if it is too rare.
     """
-    numbers = {token: number for number, token in enumerate([*known, ""])}
+    forms = _Forms(options)
+    known_forms = forms.number([t if _WHOLE_TOKEN.fullmatch(t) else "" for t in known])
+    spelt = np.concatenate([forms.number([]), *map(forms.add, spellings)])
+    senses, lemmas = forms.senses_and_lemmas()
+    has_senses = len(senses) > 0
+    if not with_lemmas:
+        senses, lemmas = senses[:0], lemmas[:0]
 
-    def numbered(tokens: list[str]) -> Ints:
-        forms = normalise(
-            tokens, keep_case=options.keep_case, keep_punctuation=options.keep_punctuation
-        )
-        return np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64)
+    counts = np.bincount(spelt, spelling_counts, len(forms)).astype(np.int64)
+    length = int(counts.sum() - counts[_NO_TOKEN])
+    np.add.at(counts, lemmas, counts[senses])
+    counts[_NO_TOKEN] = 0
+    is_new = counts >= options.least_count
+    is_new[senses] = counts[senses] >= (options.min_count or 1)
+    is_new[known_forms] = False
 
-    spelt = numbered(spellings)
-    senses = [token for token in numbers if ":" in token and split_sense(token)]
-    has_senses, senses = bool(senses), senses if with_lemmas else []
-    sense_numbers = np.array([numbers[sense] for sense in senses], np.int64)
-    lemma_numbers = numbered(list(map(_lemma_as_spelt, senses)))
-
-    counts = np.bincount(spelt, spelling_counts, len(numbers)).astype(np.int64)
-    length = int(counts.sum() - counts[numbers[""]])
-    np.add.at(counts, lemma_numbers, counts[sense_numbers])
-    counts[numbers[""]] = 0  # punctuation alone is no token
-    least = np.full(len(numbers), options.least_count)
-    least[sense_numbers] = options.min_count or 1
-
-    distinct = list(numbers)
-    frequent = len(known) + np.flatnonzero((counts >= least)[len(known) :])
     # Ties go by spelling, so that ids do not depend on which thread met a token first.
-    new = np.array(sorted(frequent.tolist(), key=distinct.__getitem__), np.int64)
-    order = np.append(np.arange(len(known)), new[np.argsort(-counts[new], kind="stable")])
-    ids = np.full(len(numbers), DROPPED, np.int32)
+    new, tokens = np.flatnonzero(is_new), forms.chosen(is_new)
+    ranks = np.array(sorted(range(len(new)), key=tokens.__getitem__), np.int64)
+    ranks = ranks[np.argsort(-counts[new[ranks]], kind="stable")]
+    order = np.append(known_forms, new[ranks])
+    ids = np.full(len(forms), DROPPED, np.int32)
     ids[order] = np.arange(len(order))
+    ids[_NO_TOKEN] = DROPPED
     word_ids = ids.copy()
-    word_ids[sense_numbers] = ids[lemma_numbers]
+    word_ids[senses] = ids[lemmas]
 
-    tokens = [distinct[number] for number in order.tolist()]
+    tokens = [*known, *map(tokens.__getitem__, ranks.tolist())]
     vocabulary = Vocabulary(tokens, counts[order], word_ids[order], length, has_senses)
     return vocabulary, np.where(ids == DROPPED, word_ids, ids)[spelt]
+
+
+class _Forms:
+    """Numbers for the distinct normal forms of spellings."""
+
+    def __init__(self, options: TrainingOptions) -> None:
+        self._options, self._interner = options, Interner()
+        self._senses: list[Ints] = []
+        self._lemmas: list[Ints] = []
+        self.number([""])
+
+    def __len__(self) -> int:
+        return self._interner.size
+
+    def add(self, spellings: list[str]) -> Ints:
+        return self.number(self._normalised(spellings))
+
+    def number(self, forms: list[str]) -> Ints:
+        """An empty form, which is what punctuation alone becomes, is `_NO_TOKEN`."""
+        numbers = self._interned(forms)
+        senses = [at for at, form in enumerate(forms) if ":" in form and split_sense(form)]
+        self._senses.append(numbers[senses])
+        self._lemmas.append(
+            self._interned(self._normalised([_lemma_as_spelt(forms[at]) for at in senses]))
+        )
+        return numbers
+
+    def senses_and_lemmas(self) -> tuple[Ints, Ints]:
+        senses, first = np.unique(np.concatenate(self._senses), return_index=True)
+        return senses, np.concatenate(self._lemmas)[first]
+
+    def chosen(self, is_chosen: np.ndarray) -> list[str]:
+        kept = compress(chain.from_iterable(self._interner.tokens()), is_chosen.tolist())
+        # Fresh strings, so that the few which stay do not pin the memory of the many.
+        return b" ".join(map(str.encode, kept)).decode().split()
+
+    def _normalised(self, spellings: list[str]) -> list[str]:
+        options = self._options
+        return normalise(
+            spellings, keep_case=options.keep_case, keep_punctuation=options.keep_punctuation
+        )
+
+    def _interned(self, forms: list[str]) -> Ints:
+        text = " ".join([form or "\0" for form in forms])  # no text holds a NUL
+        return self._interner.encode(bytearray(text.encode() + PADDING)).copy()
 
 
 def _lemma_as_spelt(token: str) -> str:
