@@ -40,7 +40,7 @@ class Stopwatch(sensevec.Progress):
 def timed_training(args, **settings):
     watch = Stopwatch()
     options = sensevec.GaussianOptions(**{"threads": args.threads} | settings)
-    return sensevec.train_gauss(args.corpus, None, options, progress=watch).embeddings(), watch
+    return sensevec.load(sensevec.train_gauss(args.corpus, None, options, progress=watch)), watch
 
 
 def figures(model, args):

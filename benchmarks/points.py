@@ -5,25 +5,17 @@ import sys
 
 from benchmarks.harness import PEERS, heading, ours, quality, row, run
 from sensevec import PointOptions
-from sensevec.text.sampling import NOISE_POWER
+from sensevec.point.training import gensim_settings
 
 
 def main(args, scratch):
-    output, options = scratch / "vectors.vec", PointOptions()
+    output, options = scratch / "vectors.vec", PointOptions(threads=args.threads)
     shape = "--size", options.size, "--iter", options.iter
     with args.corpus.open() as lines:
         tokens = sum(len(line.split()) for line in lines)
-    same = {
-        "vector_size": options.size,
-        "sg": int(options.arch == "skipgram"),
-        "window": options.window,
-        "negative": options.negative,
-        "ns_exponent": NOISE_POWER,
-        "alpha": options.first_rate,
+    same = gensim_settings(options) | {
         "sample": options.sample_for(tokens),
-        "min_count": options.min_count,
-        "epochs": options.iter,
-        "workers": args.threads,
+        "min_count": options.least_count,
     }
     heading("whole process", "time", "ratio", "WS-353", "SimLex", "MEN", "mean")
     own = ours("train", args.corpus, "-o", output, "--threads", args.threads).seconds

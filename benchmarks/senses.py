@@ -67,7 +67,7 @@ def main(args, scratch):
         recipe = replace(Recipe(), **changes or {})
         fitter.fit(None if changes is None else inventory, SILENT, recipe)
         merged_fitter.fit(None, SILENT, recipe)
-        similarity = sensevec.score(model.embeddings().only_senses(), ["ws353", args.men])
+        similarity = sensevec.score(sensevec.load(model).only_senses(), ["ws353", args.men])
         wsd = [score_sentences(sensevec.Disambiguator(model), each, "") for each in (tuning, test)]
         row(
             name,

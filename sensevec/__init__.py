@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from sensevec.embeddings.embeddings import Embeddings as Embeddings
     from sensevec.embeddings.exporting import export as export
     from sensevec.embeddings.loading import load as load
-    from sensevec.embeddings.neighbors import Search as Search
     from sensevec.errors import SensevecError as SensevecError
     from sensevec.evaluation.datasets import read_dataset as read_dataset
     from sensevec.evaluation.scoring import score as score
-    from sensevec.gaussian.training import train_gauss as train_gauss
+    from sensevec.gaussian_training import train_gauss as train_gauss
+    from sensevec.neighbors import Search as Search
     from sensevec.options import GaussianOptions as GaussianOptions
     from sensevec.options import PointOptions as PointOptions
     from sensevec.options import ScoreOptions as ScoreOptions
@@ -36,7 +36,7 @@ _MODULES = {
     "PointOptions": "options",
     "Progress": "progress",
     "ScoreOptions": "options",
-    "Search": "embeddings.neighbors",
+    "Search": "neighbors",
     "SensevecError": "errors",
     "Vocabulary": "word2gauss.vocabulary",
     "export": "embeddings.exporting",
@@ -48,7 +48,7 @@ _MODULES = {
     "read_dataset": "evaluation.datasets",
     "score": "evaluation.scoring",
     "train": "point.training",
-    "train_gauss": "gaussian.training",
+    "train_gauss": "gaussian_training",
 }
 __all__ = list(_MODULES)
 

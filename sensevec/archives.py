@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ from sensevec.progress import Advance, ignore
 
 Wanted = Callable[[str], bool]
 """Says from a lower-cased file name, less its folders and any `.gz`, whether to read the file."""
+
+ANNOTATED_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle)\b")
 
 _READ_WHOLE_BELOW = 1 << 20
 
@@ -78,7 +81,12 @@ def _folder_members(root: Path, wanted: Wanted, advance: Advance) -> Iterator[Me
     def fail(error: OSError) -> None:
         raise unreadable(error.filename, error) from error
 
+    visited = set()
     for folder, folders, names in os.walk(root, onerror=fail, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:  # a link back, or a second link
+            folders.clear()
+            continue
+        visited.add(real)
         folders.sort()
         inside = folder.removeprefix(str(root))
         for name in sorted(names):

@@ -1,4 +1,4 @@
-"""Names for the array types that pass between modules."""
+"""The array types that pass between modules, and scaling to unit length."""
 
 from typing import Any
 
@@ -10,3 +10,8 @@ Ints = NDArray[np.integer[Any]]
 Bytes = NDArray[np.uint8]
 Integer = int | np.integer[Any]
 """For compiled code, where the width and the sign of an integer matter."""
+
+
+def unit(vectors: Floats, slack: float = 1e-30) -> Floats:
+    """Scaled to length 1 along the last axis; shorter where the length is small beside `slack`."""
+    return np.asarray(vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + slack))

@@ -7,11 +7,14 @@ import re
 SEPARATORS = ("\t", ";", ",", " ")
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,\d+)?|\.\d+)([eE][-+]?\d+)?")
+_SPACED_SEPARATOR = re.compile(r"\w[,;] +[^,;]*\w[,;] +[-\d]")
 
 
 def split_cells(line: str, separator: str) -> list[str]:
     """The unquoted, trimmed cells of a line, without the empty ones at its end."""
     if separator == " ":
+        if _SPACED_SEPARATOR.search(line):  # `tiger, cat, 7.35` is not three cells of this kind
+            return [line]
         line = line.replace("\t", " ").strip()
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
@@ -25,5 +28,6 @@ def split_cells(line: str, separator: str) -> list[str]:
 
 def parse_number(cell: str) -> float | None:
     """A finite number with a decimal point or comma, or None."""
+    cell = cell.replace("−", "-")
     number = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else math.nan
     return number if math.isfinite(number) else None

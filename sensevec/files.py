@@ -90,6 +90,8 @@ def read_lines(path: Path, limit: int) -> list[str]:
 
 def check_output(path: Path, inputs: Iterable[StrPath | None] = ()) -> None:
     """Refuse, before the work starts, an output that is an input or cannot be written."""
+    if str(path) == "-":
+        raise OutputError("Standard output is for the report. Name a file to write.")
     if path.is_dir():
         raise OutputError(f"{path} is a folder. Name a file to write.")
     for source in inputs:

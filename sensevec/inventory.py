@@ -1,13 +1,14 @@
 """Between BabelNet's synset ids and WordNet's, and what WordNet says of either."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sensevec.errors import InputError
 from sensevec.files import StrPath, read_lines
 from sensevec.progress import SILENT, Progress
+from sensevec.tokens import split_sense
 from sensevec.wordnet import Synset, WordNet, locate, synset_id
 
 _MAX_MAP_BYTES = 1 << 30
@@ -60,7 +61,7 @@ class Inventory:
 
 
 def find_inventory(
-    wordnet: StrPath | None, map: StrPath | None, tokens: Iterable[str], progress: Progress = SILENT
+    wordnet: StrPath | None, map: StrPath | None, tokens: Sequence[str], progress: Progress = SILENT
 ) -> Inventory | None:
     """For work that can do without WordNet: a copy that nobody asked for is no cause to stop."""
     # WordNet takes a moment to open, and says nothing of words or of unmapped BabelNet ids.
@@ -73,9 +74,13 @@ def find_inventory(
     try:
         found = WordNet(path)
         found.check_release()
+        for pos in {token[-1].lower() for token in tokens if split_sense(token)}:
+            found.check_complete(pos)
     except InputError as error:
         if wordnet is not None:
             raise
         progress.note(f"Going on without WordNet. {error}")
         return None
+    if map is None and any("_bn:" in token for token in tokens):
+        progress.note("WordNet says nothing of BabelNet ids without --map.")
     return Inventory(found, read_map(map) if map else SynsetMap())

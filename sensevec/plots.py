@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from sensevec.arrays import Floats
+from sensevec.arrays import Floats, unit
 from sensevec.embeddings.embeddings import Embeddings
-from sensevec.embeddings.neighbors import Neighborhood
 from sensevec.errors import OptionError, SensevecError
 from sensevec.files import StrPath, check_output, open_output
+from sensevec.neighbors import Neighborhood
 from sensevec.tokens import split_sense
 
 MAX_POINTS = 400
@@ -92,11 +92,10 @@ def _vectors(embeddings: Embeddings, rows: list[int | None], sums: list[Floats])
     vectors = np.array(
         [s if r is None else embeddings.means[r] for r, s in zip(rows, sums, strict=True)], float
     )
-    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
     if embeddings.variances is None:
-        return np.asarray(vectors / lengths)
+        return unit(vectors)
     is_sum = np.array([row is None for row in rows])[:, None]
-    return np.where(is_sum, vectors / lengths * np.median(lengths), vectors)
+    return np.where(is_sum, unit(vectors) * np.median(embeddings.norms), vectors)
 
 
 def _principal_components(vectors: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 SYNSET = re.compile(r"(?:bn|wn):\d+[nvars]", re.IGNORECASE)
 MAX_TOKEN_BYTES = 100_000
 
+_LEMMA_OPENINGS = frozenset("@'.#$%&")
+
 
 class Sense(NamedTuple):
     lemma: str
@@ -20,7 +22,12 @@ class Sense(NamedTuple):
 
 def lemma_form(text: str) -> str:
     """`State of Israel` as a lemma is written: `state_of_israel`."""
-    return "_".join(text.lower().split())
+    return "_".join(composed(text.lower()).split())
+
+
+def composed(text: str) -> str:
+    """With an accent and its letter as one character, whichever way they were typed."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def join_sense(lemma: str, synset: str) -> str:
@@ -37,8 +44,7 @@ def split_sense(token: str) -> Sense | None:
 
 def normalise(tokens: list[str], *, keep_case: bool, keep_punctuation: bool) -> list[str]:
     """The form under which each token is counted: empty if it is nothing but punctuation."""
-    if not keep_case:
-        tokens = list(map(str.lower, tokens))
+    tokens = list(map(composed, tokens if keep_case else map(str.lower, tokens)))
     if keep_punctuation:
         return tokens
     return [token if token.isalnum() else _strip_punctuation(token) for token in tokens]
@@ -48,16 +54,18 @@ def _strip_punctuation(token: str) -> str:
     start, end = 0, len(token)
     while end and _is_punctuation(token[end - 1]):
         end -= 1
-    # A lemma may itself begin with punctuation, as in `@card@_bn:…` and `'hood_wn:…`.
-    is_outside = _is_opening if split_sense(token[:end]) else _is_punctuation
-    while start < end and is_outside(token[start]):
+    if token[:end].endswith(("'s", "’s")) and split_sense(token[: end - 2]):
+        end -= 2
+    limit = end
+    if sense := split_sense(token[:end]):
+        # A lemma may begin with a mark that nothing closes, as `'hood` does, or be nothing else.
+        limit = end - len(sense.synset) - 2
+        marks = _LEMMA_OPENINGS - set(token[end:]) | {"."}
+        limit = next((at for at in range(limit) if token[at] in marks), limit)
+    while start < limit and _is_punctuation(token[start]):
         start += 1
     return token[start:end]
 
 
 def _is_punctuation(character: str) -> bool:
     return character in string.punctuation or unicodedata.category(character)[0] == "P"
-
-
-def _is_opening(character: str) -> bool:
-    return character == '"' or unicodedata.category(character) in ("Ps", "Pi")

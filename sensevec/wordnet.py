@@ -1,5 +1,6 @@
 """The parts of WordNet 3.0 that sensevec uses, read from its own database files."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from sensevec.archives import members
 from sensevec.errors import InputError
 from sensevec.files import StrPath, damaged, decode
+from sensevec.tokens import lemma_form
 
 _FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _FILES = {"index.sense", *(f"data.{name}" for name in _FILE_SUFFIXES.values())}
@@ -87,7 +89,7 @@ class WordNet:
         self.check_release()
         keys, offsets, _ = self._sense_index
         return {
-            key: f"wn:{offset}{_part_of_speech(key)}"
+            key: f"wn:{offset}{part_of_speech(key)}"
             for key, offset in zip(keys, offsets, strict=True)
         }
 
@@ -110,7 +112,7 @@ class WordNet:
         uses: dict[str, int] = {}
         keys, _, counts = self._sense_index
         for key, count in zip(keys, counts, strict=True):
-            entry = _part_of_speech(key) + key.partition("%")[0]
+            entry = part_of_speech(key) + key.partition("%")[0]
             uses[entry] = uses.get(entry, 0) + int(count)
         irregular = {
             pos + words[0]: words[1:]
@@ -120,6 +122,9 @@ class WordNet:
             if words
         }
         return Lemmatiser(uses, irregular)
+
+    def check_complete(self, pos: str) -> None:
+        self._file(_data_name(pos))
 
     def check_release(self) -> None:
         if not self._is_official:
@@ -154,14 +159,17 @@ class WordNet:
     def _lines_of(self, pos: str) -> dict[str, str]:
         if pos not in self._synset_lines:
             self.check_release()
-            lines = self._text(f"data.{_FILE_SUFFIXES.get(pos, 'adj')}").splitlines()
+            lines = self._text(_data_name(pos)).splitlines()
             self._synset_lines[pos] = {line[:8]: line for line in lines if line[:1].isdigit()}
         return self._synset_lines[pos]
 
     def _text(self, name: str) -> str:
+        return decode(self._file(name), self.path / name)
+
+    def _file(self, name: str) -> bytes:
         if name not in self._files:
             raise InputError(f"The WordNet in {self.path} lacks {name}. Use a complete copy.")
-        return decode(self._files[name], self.path / name)
+        return self._files[name]
 
 
 class Lemmatiser:
@@ -170,14 +178,18 @@ class Lemmatiser:
     def __init__(self, uses: dict[str, int], irregular: dict[str, list[str]]) -> None:
         self._uses, self._irregular = uses, irregular
 
-    def candidates(self, form: str, pos: str) -> list[str]:
-        """The lemmas that a form may have, the one most used in WordNet's tagged texts first."""
-        pos = "a" if pos == "s" else pos
+    def candidates(self, mention: str, pos: str) -> list[str]:
+        """The lemmas that a mention may have, the one most used in WordNet's tagged texts first."""
+        form, pos = lemma_form(mention), "a" if pos == "s" else pos
+        # Capitals hint at a name that only looks inflected, as `Wales` and `AIDS` do.
+        own_weight = math.inf if mention.isupper() else 10 * mention[:1].isupper()
         guesses = self._irregular.get(pos + form) or [
             form.removesuffix(old) + new for old, new in _RULES.get(pos, ()) if form.endswith(old)
         ]
         known = [word for word in (*guesses, form) if pos + word in self._uses]
-        return sorted(known, key=lambda word: -self._uses[pos + word]) or [form]
+        return sorted(
+            known, key=lambda word: -self._uses[pos + word] - (own_weight if word == form else 0)
+        ) or [form]
 
 
 def synset_of(sense_key: str, senses: dict[str, str]) -> str:
@@ -208,6 +220,10 @@ def require_wordnet(given: StrPath | None, purpose: str) -> WordNet:
     return WordNet(path)
 
 
+def _data_name(pos: str) -> str:
+    return f"data.{_FILE_SUFFIXES.get(pos, 'adj')}"
+
+
 def _nltk_folders() -> list[str]:
     return [
         *filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)),
@@ -217,5 +233,5 @@ def _nltk_folders() -> list[str]:
     ]
 
 
-def _part_of_speech(sense_key: str) -> str:
+def part_of_speech(sense_key: str) -> str:
     return _PART_OF_SPEECH.get(sense_key.partition("%")[2][:1], "n")

@@ -24,6 +24,10 @@ CLEAN = "tiger,cat,7.35\nno,yes,1\n1,car,0.5\ntiger,cat,7\n"
         CLEAN.replace("7.35", '"7,35"').replace("0.5", '"0,5"'),
         "# a note, 1\nMy data set,,\n\nWord 1,Word 2,Human (mean),1,2\n" + CLEAN + ",,\n",
         ",a,b,score\n" + "".join(f"{n},{line}\n" for n, line in enumerate(CLEAN.split())) + "4,,,",
+        "".join(f"p{n},{n},{line}\n" for n, line in enumerate(CLEAN.split())),
+        "tiger N cat n 7.35\nno V yes v 1\n1 A car a 0.5\ntiger N cat n 7\n",
+        "relation,word1,word2,score\n" + "".join(f"kind,{line}\n" for line in CLEAN.split()),
+        "Results for 2014\n" + CLEAN.replace(",", " "),
         "tiger cat N 7.35 1 2\nno yes V 1\n1 car A 0.5 3\ntiger cat N 7\n",
         "tiger-n cat-n 7.35\nno-j yes-v 1\n1-n car-n 0.5\ntiger-n cat-n 7\n",
     ],
@@ -33,7 +37,7 @@ def test_layouts(content):
     assert (dataset.pairs, dataset.gold.tolist(), dataset.has_labels) == (PAIRS, GOLD, False)
 
 
-@pytest.mark.parametrize("labels", [("True", "False"), ("YES", "no"), ("1", "0")])
+@pytest.mark.parametrize("labels", [("True", "False"), ("YES", "no"), ("1", "0"), ("1", "−1")])
 def test_labels(labels):
     dataset = read_dataset(write("set", "ice cream\tfood\t{}\tval\na\tb\t{}\tval".format(*labels)))
     assert dataset.has_labels
@@ -45,6 +49,11 @@ def test_labels(labels):
     [
         (CLEAN + "a,b,high\n", "line 5"),
         (CLEAN + "a,b,,3\n", "line 5"),
+        ("w1,w2,score\na,b,high\n" + CLEAN, "line 2"),
+        ("a,b,#DIV/0!\n" + CLEAN, "line 1"),
+        ("a,b,\n" + CLEAN, "line 1"),
+        ("ice cream food 8\n" + CLEAN.replace(",", " "), "line 1"),
+        ("7.35,tiger,cat\n", "after them"),
         ("a,b,NaN\n" + CLEAN, "line 1"),
         ("w1,w2,score\na,b\n" + CLEAN, "line 2"),
         (CLEAN.replace(".", ","), "decimal comma"),

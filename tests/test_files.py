@@ -107,3 +107,8 @@ def test_an_unwritable_output_is_refused_before_the_work(cli, name, cause):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk(cli, gaussians):
     assert "No space left" in cli.error("export", gaussians, "-o", "/dev/full")
+
+
+def test_a_link_back_does_not_repeat_a_folder():
+    (pack("corpus", FILES) / "a/loop").symlink_to("..")
+    assert contents("corpus") == list(FILES.values())

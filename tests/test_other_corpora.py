@@ -12,7 +12,7 @@ from lxml import etree
 
 from benchmarks.generate import generate, sew_article
 from sensevec import SensevecError, parse
-from sensevec.wordnet import WordNet
+from sensevec.wordnet import Lemmatiser, WordNet
 from tests.samples import MAP, MONEY, RIVER, eurosense, pack, sew, write
 
 A = "bn:00000001n"
@@ -197,3 +197,11 @@ def test_any_mutated_input_gives_a_full_account_or_a_message(wordnet, victim, da
         assert "in/" in str(error) or "wordnet" in str(error).lower()
     else:
         assert report.placed == Path("out.txt").read_text().count("_bn:")
+
+
+def test_names_that_look_inflected_keep_their_form():
+    uses = {"nwales": 0, "nwale": 0, "naids": 0, "naid": 30, "nbanks": 0, "nbank": 50}
+    lemmas = [
+        Lemmatiser(uses, {}).candidates(word, "n")[0] for word in ("Wales", "AIDS", "aids", "Banks")
+    ]
+    assert lemmas == ["wales", "aids", "aid", "bank"]

@@ -48,9 +48,19 @@ def test_heavy_libraries_load_only_where_they_are_used(gaussians):
     assert not imported_by("score", gaussians, "ws353") & heavy
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_the_last_checkpoint(text, interrupt):
-    process = start("train-gauss", text, "-o", "m.npz", "--size", SIZE, "--iter", 100_000)
+    process = start(
+        "train-gauss",
+        text,
+        "-o",
+        "m.npz",
+        "--size",
+        SIZE,
+        "--iter",
+        100_000,
+        preexec_fn=lambda: signal.signal(interrupt, signal.SIG_DFL),
+    )
     wait_for(Path("m.checkpoint.npz").exists)
     process.send_signal(interrupt)
     errors = process.communicate(timeout=10)[1]
@@ -116,7 +126,7 @@ def test_a_kill_during_training_leaves_a_checkpoint_that_opens(text):
 def test_an_interrupt_stops_gensim(text):
     process = start("train", text, "-o", "m.vec", "--iter", 100_000, "-q")
     wait_for(lambda: sum(psutil.Process(process.pid).cpu_times()[:2]) > 4)
-    process.send_signal(signal.SIGINT)
+    process.terminate()
     assert process.communicate(timeout=10)[1] == "Error: Interrupted.\n"
     assert not list(Path().iterdir())
 

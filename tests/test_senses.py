@@ -18,6 +18,7 @@ from sensevec import (
     train,
     train_gauss,
 )
+from sensevec.senses.disambiguation import _locate
 from sensevec.senses.fitting import SenseFitter
 from sensevec.senses.surroundings import window
 from tests.samples import MAP, MONEY, RIVER, SIZE, pack, write
@@ -48,7 +49,7 @@ def test_an_annotated_token_teaches_its_word_too(text):
     content = text.read_text()
     for topic in "water", "money", "bird":
         content = content.replace(f"{topic}1 ", f"{topic}1_bn:00000001n ")
-    model = train_gauss(write("tagged.txt", content), None, OPTIONS).embeddings()
+    model = load(train_gauss(write("tagged.txt", content), None, OPTIONS))
     assert model.counts[model.find("bank")] == content.count("bank_")
     assert model.counts[model.find("water1")] == text.read_text().split().count("water1")
     assert all(token.startswith(("water", RIVER)) for token in top(model, "water1"))
@@ -56,10 +57,10 @@ def test_an_annotated_token_teaches_its_word_too(text):
 
 def test_every_sense_is_kept_unless_a_count_is_asked_for(text):
     rare = write("rare.txt", "bird1 bird2 heron_bn:00000009n bird3\nwater1 bank_bn:00000008n\n")
-    model = train_gauss([text, rare], None, OPTIONS).embeddings()
+    model = load(train_gauss([text, rare], None, OPTIONS))
     assert "heron" not in model
     assert all(token.startswith(("bird", "goose")) for token in top(model, "heron_bn:00000009n"))
-    model = train_gauss([text, rare], None, replace(OPTIONS, min_count=5)).embeddings()
+    model = load(train_gauss([text, rare], None, replace(OPTIONS, min_count=5)))
     assert len(model.senses_of("bank")) == 2
     assert model.counts[model.find("bank")] == text.read_text().count("bank_") + 1
 
@@ -165,3 +166,30 @@ def test_senses_from_earlier_text_survive_new_text(gaussians):
     assert np.array_equal(load("new.npz")[MONEY], load(gaussians)[MONEY])
     assert Disambiguator("new.npz").rank([("bank", BY_THE_RIVER)])[0][0][0] == RIVER
     assert not Path("new.checkpoint.npz").exists()
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence", "before"),
+    [
+        ("bank", "The band played by the Bank.", "The band played by the"),
+        ("plant", "They plan to close (plants)", "They plan to close ("),
+        ("study", "Students like their studies", "Students like their"),
+        ("ice cream", "I ate ice cream, twice", "I ate"),
+        ("go", "He went home early", "He went"),
+    ],
+)
+def test_the_word_is_found_in_its_sentence(word, sentence, before):
+    tokens, place = _locate(word, sentence)
+    assert tokens[:place] == before.split()
+
+
+def test_a_gold_sense_that_the_map_lacks_counts_as_wrong(text, wordnet):
+    content = (
+        text.read_text().replace(RIVER, "bank_bn:00008363n").replace(MONEY, "bank_bn:00008364n")
+    )
+    model = train_gauss(write("bn.txt", content), None, OPTIONS)
+    xml = '<corpus><text><sentence><instance id="a">bank</instance></sentence></text></corpus>'
+    folder = pack("set", {"a.data.xml": xml, "a.gold.key.txt": "a bank%1:14:00::"})
+    partial_map = write("map.txt", MAP.splitlines()[0])
+    (result,) = score(model, folder / "a.data.xml", wordnet=wordnet, map=partial_map)
+    assert (result.ambiguous, result.accuracy) == (1, 0)

@@ -145,3 +145,38 @@ def test_format_version_1_opens_whole_and_resumes():
     assert Disambiguator(path).rank([("bank", "water1 bank water2")])[0][0][0] == RIVER
     more = write("more.txt", "bird1 heron bird2\n" * 9)
     assert train_gauss(more, resume=path).tokens == [*model.tokens, "heron"]
+
+
+def test_resuming_keeps_what_wordnet_gave(cli, text, wordnet):
+    train_gauss(text, "whole.npz", OPTIONS, wordnet=wordnet)
+    assert (
+        "Raise --iter" in cli("train-gauss", text, "-o", "same.npz", "--resume", "whole.npz").stderr
+    )
+    assert arrays("same.npz") == arrays("whole.npz")
+    with pytest.raises(KeyboardInterrupt):
+        train_gauss(text, "m.npz", OPTIONS, wordnet=wordnet, progress=InterruptIn("Fitting"))
+    resume = "train-gauss", text, "-o", "m.npz", "--resume", "m.checkpoint.npz", "--threads", 1
+    assert "--wordnet again" in cli.error(*resume)
+    assert "Pass" not in cli(*resume, "--wordnet", wordnet).stderr
+    assert arrays("m.npz") == arrays("whole.npz")
+
+
+def test_another_runs_checkpoint_is_not_recommended(text):
+    write("m.checkpoint.npz", "another run's")
+    with pytest.raises(KeyboardInterrupt) as interrupt:
+        train_gauss(text, "m.npz", OPTIONS, progress=InterruptIn("Pass 1"))
+    assert not hasattr(interrupt.value, "__notes__")
+
+
+def test_a_text_is_known_by_its_content(text):
+    lines = [*text.read_text().splitlines(), "rare rare"]
+    model = train_gauss(write("a.txt", "\n".join(lines)), None, OPTIONS)
+    counts = model.counts.tolist()
+    train_gauss(
+        write("b.gz", "\n".join(lines)), None, replace(OPTIONS, iter=4, min_count=2), resume=model
+    )
+    assert (model.counts.tolist(), len(model.losses)) == ([*counts, 2], 4)
+    train_gauss(
+        write("c.txt", "\n".join(lines[::-1])), None, replace(OPTIONS, iter=1), resume=model
+    )
+    assert (model.counts[0], len(model.losses)) == (2 * counts[0], 1)

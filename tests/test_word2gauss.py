@@ -161,3 +161,11 @@ def test_word2gauss_models_resume_and_means_load(cli, data):
     saved = data / "word2gauss/spherical-kl.tar.gz"
     assert cli.json("train-gauss", more, "-o", "new.npz", "--resume", saved)["words"] == 301
     assert load(data / "word2gauss/means-only.gz").means.shape == (300, 8)
+
+
+def test_new_ids_do_not_take_the_names_of_words(small):
+    small[0].save("a.npz", vocab=["a", "b", "c", "5"].__getitem__)
+    model = GaussianEmbedding.load("a.npz")
+    model.update(6)
+    model.save("a.npz")
+    assert load("a.npz").tokens == ["a", "b", "c", "5", "4", "5#id"]

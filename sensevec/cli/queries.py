@@ -11,12 +11,11 @@ import sensevec
 from sensevec.cli import reports
 from sensevec.cli.shared import MapPath, ModelPath, Output, Settings, WordNetPath
 from sensevec.cli.terminal import Terminal
-from sensevec.cli.training import report_written
 from sensevec.errors import OptionError, UnknownWordError
 from sensevec.options import DEFAULT_NEIGHBORS, ExportFormat, Measure, ScoreOptions, Sort
 
 if TYPE_CHECKING:
-    from sensevec.embeddings.neighbors import Search
+    from sensevec.neighbors import Search
 
 
 def neighbors(
@@ -131,4 +130,4 @@ def export(
 ) -> None:
     """Write a model for word2vec tools or for TensorBoard."""
     written = sensevec.export(model, output, format, senses_only=senses_only, progress=terminal)
-    report_written(terminal, written, output)
+    terminal.result(*reports.written(written, output, format))

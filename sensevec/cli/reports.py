@@ -1,15 +1,26 @@
-"""Neighbours and scores, laid out for reading."""
+"""Results, laid out for reading."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sensevec.cli.terminal import table
 
 if TYPE_CHECKING:
-    from sensevec.embeddings.neighbors import Facts, Neighborhood
+    from sensevec.embeddings.embeddings import Embeddings
     from sensevec.evaluation.results import GradedScore, LabelScore, PairScore, Score, WsdScore
+    from sensevec.neighbors import Facts, Neighborhood
 
 _GLOSS_LENGTH = 60
+
+
+def written(
+    embeddings: "Embeddings", output: Path, format: str
+) -> tuple[dict[str, Any], list[str]]:
+    senses, size = sum(map(len, embeddings.senses.values())), embeddings.means.shape[1]
+    words = len(embeddings) - senses
+    line = f"Wrote {senses:,} senses and {words:,} words to {output} ({format}, {size} dimensions)"
+    return {"output": str(output), "senses": senses, "words": words, "size": size}, [line]
 
 
 def neighbors_data(results: Sequence["Neighborhood"]) -> list[dict[str, Any]]:

@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 import sensevec
+from sensevec.cli import reports
 from sensevec.cli.shared import MapPath, Output, Settings, WordNetPath
 from sensevec.cli.terminal import Terminal
 from sensevec.options import GaussianOptions, PointOptions
-
-if TYPE_CHECKING:
-    from sensevec.embeddings.embeddings import Embeddings
 
 Corpora = Annotated[list[Path], typer.Argument(help="Text files, which may be compressed.")]
 
@@ -30,7 +28,7 @@ def train(
     """Learn a vector for each sense, with Word2Vec or FastText."""
     options = PointOptions(**settings)
     embeddings = sensevec.train(corpus, output, options, model_path=model_path, progress=terminal)
-    report_written(terminal, embeddings, output)
+    terminal.result(*reports.written(embeddings, output, "word2vec"))
 
 
 def train_gauss(
@@ -57,12 +55,5 @@ def train_gauss(
     model = sensevec.train_gauss(
         corpus, output, options, resume=start, wordnet=wordnet, map=map, progress=terminal
     )
-    report_written(terminal, model.embeddings(), output, losses=model.losses)
-
-
-def report_written(terminal: Terminal, embeddings: "Embeddings", output: Path, **more: Any) -> None:
-    senses, size = sum(map(len, embeddings.senses.values())), embeddings.means.shape[1]
-    words = len(embeddings) - senses
-    data = {"output": str(output), "senses": senses, "words": words, "size": size} | more
-    line = f"Wrote {senses:,} senses and {words:,} words, of {size} dimensions, to {output}"
-    terminal.result(data, [line])
+    data, lines = reports.written(sensevec.load(model), output, "Gaussian")
+    terminal.result(data | {"losses": model.losses}, lines)

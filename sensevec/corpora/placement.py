@@ -10,7 +10,7 @@ from sensevec.inventory import SynsetMap
 from sensevec.tokens import SYNSET, join_sense, split_sense
 
 REASONS = {
-    "absent": "its anchor is not in the text",
+    "absent": "its anchor is not in the text, or not at its offsets",
     "duplicate": "every occurrence of its anchor already has a sense",
     "name": "a proper name with a stand-in sense, kept as plain text",
     "unmapped": "WordNet or --map does not have its sense",

@@ -20,7 +20,7 @@ from sensevec.corpora.xml import (
 )
 from sensevec.inventory import SynsetMap
 from sensevec.progress import Advance
-from sensevec.tokens import join_sense, lemma_form
+from sensevec.tokens import join_sense
 from sensevec.wordnet import Lemmatiser
 
 _FIELDS = ("babelNetID", "mention", "anchorStart", "anchorEnd")
@@ -94,7 +94,7 @@ class Sew:
     def _lemma(self, mention: str, synset: str) -> str:
         if len(self._lemmas) > _MAX_REMEMBERED:
             self._lemmas.clear()
-        form, synset_id = lemma_form(mention.replace(_STAND_IN, "")), synset.strip().lower()
+        form, synset_id = mention.replace(_STAND_IN, ""), synset.strip().lower()
         lemmas = self.lemmatiser.candidates(form, synset_id[-1:])
         if self.synsets and self.valid_senses and len(lemmas) > 1:
             ids, valid = self.synsets.wordnet_ids(synset_id), self.valid_senses

@@ -8,7 +8,7 @@ import numpy as np
 
 from sensevec.arrays import Floats, Ints
 from sensevec.errors import OptionError, UnknownWordError
-from sensevec.tokens import lemma_form, split_sense
+from sensevec.tokens import composed, lemma_form, split_sense
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +59,7 @@ class Embeddings:
         rows: dict[str, list[int]] = {}
         for row, sense in enumerate(map(split_sense, self.tokens)):
             if sense:
-                rows.setdefault(sense.lemma, []).append(row)
+                rows.setdefault(composed(sense.lemma), []).append(row)
         return rows
 
     @cached_property
@@ -126,6 +126,6 @@ class Embeddings:
     @cached_property
     def _lower_case_rows(self) -> dict[str, int]:
         rows: dict[str, int] = {}
-        for row, token in enumerate(map(str.lower, self.tokens)):
+        for row, token in enumerate(map(composed, map(str.lower, self.tokens))):
             rows.setdefault(token, row)
         return rows

@@ -36,7 +36,9 @@ def load(model: Model, progress: Progress = SILENT, *, contexts: bool = False) -
     if isinstance(model, Embeddings):
         return model
     if isinstance(model, GaussianModel):
-        return model.embeddings()
+        means, variances = model.words["mean"], model.words["variance"]  # views, not copies
+        counts = model.counts if model.counts.any() else None
+        return Embeddings(model.tokens, means, variances, counts, model.contexts["mean"])
     path = Path(model)
     with (
         progress.task(f"Loading {path.name}", total_size([path]), "bytes") as advance,
@@ -47,7 +49,7 @@ def load(model: Model, progress: Progress = SILENT, *, contexts: bool = False) -
             with _seekable(stream, path) as file:
                 return npz.read_embeddings(file, path, contexts)
         if is_tar(head):
-            return word2gauss.read_model(path).embeddings()
+            return load(word2gauss.read_model(path))
         read = word2vec.read_binary if word2vec.is_binary(head) else word2vec.read_text
         embeddings = read(stream, str(path))
     return with_counts(embeddings, path, progress)

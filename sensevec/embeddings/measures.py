@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, unit
 from sensevec.embeddings.embeddings import Embeddings
 from sensevec.gaussian.energies import energy_terms
 from sensevec.options import Measure, Sort
@@ -24,6 +24,7 @@ def similarities(embeddings: Embeddings, first: Ints, second: Ints, measure: Mea
 def _compare(embeddings: Embeddings, first: Ints, second: Ints, measure: Measure) -> Floats:
     x, y = embeddings.means[first].astype(float), embeddings.means[second].astype(float)
     if measure == "cosine":
+        # One root of the product makes a vector's cosine with itself exactly 1, so that ties tie.
         lengths = np.sqrt(np.vecdot(x, x) * np.vecdot(y, y))
         return np.asarray(np.vecdot(x, y) / np.where(lengths > 0, lengths, 1))
     variances = embeddings.require_variances(f"The measure {measure}")
@@ -33,9 +34,7 @@ def _compare(embeddings: Embeddings, first: Ints, second: Ints, measure: Measure
 
 def cosines(embeddings: Embeddings, vectors: Floats) -> Floats:
     """A row for each vector, of its cosine with every token."""
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    units = (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
-    scores: Floats = units @ embeddings.means.T
+    scores: Floats = unit(vectors.astype(float)).astype(np.float32) @ embeddings.means.T
     scores /= embeddings.norms
     return scores
 

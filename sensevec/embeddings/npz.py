@@ -21,17 +21,19 @@ from sensevec.options import GaussianOptions
 
 FORMAT_VERSION = 1
 
+_HISTORY = ("text_digest", "losses", "least_rates", "is_finished", "used_wordnet")
+
 
 def write_model(path: Path, model: GaussianModel) -> None:
     model.check_finite()
     blob = "\n".join(model.tokens).encode()
     if blob.count(b"\n") >= len(model.tokens):
         raise OutputError("A token holds a line break, which a model file cannot store.")
+    if len(set(model.tokens)) < len(model.tokens):
+        raise OutputError("Two ids have the same token. Give each its own name.")
     settings = {
         "options": asdict(model.options) | {"threads": None},
-        "text_digest": model.text_digest,
-        "losses": model.losses,
-        "least_rates": model.least_rates,
+        **{name: getattr(model, name) for name in _HISTORY},
     }
     arrays: dict[str, Any] = {
         "format_version": np.array(FORMAT_VERSION),
@@ -63,8 +65,7 @@ def read_model(file: IO[bytes], path: Path) -> GaussianModel:
         options, tokens, settings = _options(arrays), _tokens(arrays), _settings(arrays)
         counts = _checked(arrays, "counts", (len(tokens),))
         table = empty_table(2 * len(tokens), options.size, options.blocks)
-        history = settings["text_digest"], settings["losses"], tuple(settings["least_rates"])
-        model = GaussianModel(options, table, tokens, counts, *history)
+        model = GaussianModel(options, table, tokens, counts, **{k: settings[k] for k in _HISTORY})
         for name, target in _table_arrays(model).items():
             target[...] = _checked(arrays, name, target.shape)
     return model

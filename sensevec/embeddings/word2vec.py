@@ -164,10 +164,10 @@ def _read_layout(
             "Give a .npz from train-gauss, word2vec vectors, or a word2gauss file."
         )
     separator, (_, *values) = sample[0] if sample else (" ", [""])
-    while (
-        header is None and first and _is_damaged_row(opening[first - 1][1], separator, len(values))
-    ):
-        first -= 1
+    if header is None:
+        while first and _is_damaged_row(opening[first - 1][1], separator, len(values)):
+            first -= 1
+        first += separator != " " and len(sample) > 1 and _numbers_columns(sample[0][1])
     lines = [line for _, line in opening[first:]]
     is_plain = separator in " \t" and not any(
         "," in values or '"' in values for _, values in (_split_plain(x, separator) for x in lines)
@@ -185,8 +185,17 @@ def _as_row(line: str) -> tuple[str, list[str]] | None:
     for separator in SEPARATORS if "\t" in line.strip() else (" ", *SEPARATORS):
         cells = split_cells(line, separator)
         if len(cells) > 1 and all(parse_number(cell) is not None for cell in cells[1:]):
-            return separator, cells
+            # In `cat 0.1,0.2` the first number is no part of the key.
+            last_word = cells[0].split()[1:][-1:]
+            if separator == "\t" or not any(parse_number(word) is not None for word in last_word):
+                return separator, cells
     return None
+
+
+def _numbers_columns(cells: list[str]) -> bool:
+    """As in the header `word,0,1,2` that pandas writes."""
+    numberings = (list(map(str, range(start, start + len(cells) - 1))) for start in (0, 1))
+    return cells[0].lower() in ("", "word", "token", "sense", "key") and cells[1:] in numberings
 
 
 def _is_damaged_row(line: str, separator: str, width: int) -> bool:
@@ -199,7 +208,7 @@ def _is_damaged_row(line: str, separator: str, width: int) -> bool:
 
 
 def _split_plain(line: str, by: str) -> tuple[str, str]:
-    key, _, values = line.lstrip(" ").partition(by)
+    key, _, values = line.replace("\t", by).lstrip(" ").partition(by)
     return key.rstrip(" "), values
 
 
@@ -228,7 +237,7 @@ def _parse_values(rows: Iterable[str], size: int, numbers: list[int], name: str)
                 np.loadtxt([cell], comments=None)
             except ValueError:
                 raise InputError(f"{place}: {cell!r} is not a number. Correct it.") from None
-    raise InputError(f"{name}, lines {numbers[0]} to {numbers[-1]}: not rows of numbers.")
+    raise InputError(f"{name}, lines {numbers[0]} to {numbers[-1]}: a cell is empty. Fill it in.")
 
 
 def _checked_header(rows: str | bytes, size: str | bytes, name: str) -> _Header:
@@ -254,6 +263,9 @@ def _validated(keys: list[str], data: bytearray, header: _Header, name: str) -> 
             f"{name}: the header says {header.rows:,} rows, but there are {len(keys):,}. "
             "The file is cut short, or its header needs correcting."
         )
+    for row, key in enumerate(keys):
+        if not key or "\n" in key or "\0" in key:
+            raise InputError(f"{name}, row {row + 1:,}: {key!r} is no token. The file is damaged.")
     means = np.frombuffer(data, "<f4").reshape(header)
     if not np.isfinite([means.min(), means.max()]).all():
         row = int(np.isfinite(means).all(axis=1).argmin())

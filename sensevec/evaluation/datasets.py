@@ -19,6 +19,9 @@ MAX_BYTES = 256 << 20
 
 _LABELS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _PART_OF_SPEECH_SUFFIX = re.compile(r".-[nvjar]$", re.IGNORECASE)
+_WORD_HEADING = re.compile(r"(word|w|term|lemma|concept)[ _-]?[12ab]", re.IGNORECASE)
+_ID_OR_TAG = re.compile(r"\D{0,5}\d+\W?|[nvajr]|nn|vb|jj|rb|noun|verb|ad[jv]\w*|", re.IGNORECASE)
+_HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf|infinity)$)[^\W\d].*", re.IGNORECASE)
 _SAMPLE_LINES = 200
 
 
@@ -34,10 +37,10 @@ class Dataset:
         return bool(np.isin(self.gold, (0, 1)).all())
 
 
-class _Layout(NamedTuple):
-    separator: str
-    first_word: int
-    gold: int
+class _Row(NamedTuple):
+    number: int
+    cells: list[str]
+    gold: float | None
 
 
 def gensim_file(name: str) -> Path:
@@ -48,76 +51,70 @@ def gensim_file(name: str) -> Path:
 
 def dataset_path(source: StrPath) -> Path:
     name = str(source).lower()
-    return (
-        gensim_file(BUNDLED[name])
-        if name in BUNDLED and not Path(source).is_file()
-        else Path(source)
-    )
+    is_bundled = name in BUNDLED and not Path(source).is_file()
+    return gensim_file(BUNDLED[name]) if is_bundled else Path(source)
 
 
 def read_dataset(source: StrPath) -> Dataset:
     """The gold value is the first number or yes/no after the two words."""
-    lines = [
-        (number, line)
+    lines = {
+        number: line
         for number, line in enumerate(read_lines(dataset_path(source), MAX_BYTES), 1)
-        if line.strip(' \t,;"\xa0')
-    ]
-    layout = _find_layout([line for _, line in lines[:_SAMPLE_LINES]], source)
-    first, gold_column = layout.first_word, layout.gold
-    pairs: list[tuple[str, str]] = []
-    gold: list[float] = []
-    heading: list[str] = []
+        if line.strip(' \t,;"\xa0') and not _is_comment(line)
+    }
+    separator, column = _find_gold(list(lines.values())[:_SAMPLE_LINES], source)
     rows = []
-    for number, line in lines:
-        cells = split_cells(line, layout.separator)
-        words = cells[first : first + 2]
-        value = _value(cells[gold_column]) if gold_column < len(cells) else None
-        if value is not None and all(words) and not _is_comment(line):
-            pairs.append((words[0], words[1]))
-            gold.append(value)
-            rows.append((number, cells))
-        elif _is_comment(line) or not any(cells[first:]) or (pairs and cells == heading):
-            continue
-        elif pairs or _is_first_pair_damaged(cells, heading, layout):
-            raise InputError(
-                f"{source}, line {number}: {line.strip()[:80]!r} is not two words with a number "
-                f"or yes/no in column {gold_column + 1}. Correct the line or remove it."
-            )
-        else:
-            heading = cells
-    _refuse_split_decimals(rows, heading, layout, source)
+    for number, line in lines.items():
+        cells = split_cells(line, separator)
+        if not (len(cells) == 1 and cells[0].isdigit()):  # an index with nothing beside it
+            rows.append(_Row(number, cells, _value(cells[column]) if column < len(cells) else None))
+    above, rows = _split_at_first_pair(rows)
+    heading = above[-1].cells if above else []
+    rows = [row for row in rows if row.cells != heading]  # files joined end to end repeat it
+    first, second = _word_columns(rows, heading, column)
+
+    damaged = _damaged_among(above, rows, separator, column)
+    damaged += [
+        row for row in rows if row.gold is None or not (row.cells[first] and row.cells[second])
+    ]
+    if damaged:
+        number = damaged[0].number
+        raise InputError(
+            f"{source}, line {number}: {lines[number].strip()[:80]!r} is not two words with a "
+            f"number or yes/no in column {column + 1}. Correct the line or remove it."
+        )
+    if separator == ",":
+        _refuse_split_decimals(rows, heading, column, source)
+    pairs = [(row.cells[first], row.cells[second]) for row in rows]
     if all(_PART_OF_SPEECH_SUFFIX.search(word) for pair in pairs for word in pair):
         pairs = [(a[:-2], b[:-2]) for a, b in pairs]
-    return Dataset(str(source), pairs, np.array(gold))
+    gold = np.array([row.gold for row in rows], float)
+    return Dataset(str(source), pairs, np.maximum(gold, 0) if set(gold) == {-1, 1} else gold)
 
 
-def _find_layout(lines: list[str], source: StrPath) -> _Layout:
-    """The one that most lines agree on; a tie goes to the earlier of `SEPARATORS`."""
+def _find_gold(lines: list[str], source: StrPath) -> tuple[str, int]:
+    """The separator and column that most lines agree on; a tie goes to the earlier separator."""
     votes = Counter(
-        layout
+        (separator, column)
         for separator in SEPARATORS
         for line in lines
-        if not _is_comment(line) and (layout := _layout_of(split_cells(line, separator), separator))
+        if (column := _gold_column(split_cells(line, separator)))
     )
     if not votes:
         raise InputError(
-            f"{source} is not a dataset: no line has two words and then a number or yes/no. "
-            f"Give such a file, or one of {', '.join(BUNDLED)}."
+            f"{source} is not a dataset: no line has two words and, after them, a number or "
+            f"yes/no. Give such a file, or one of {', '.join(BUNDLED)}."
         )
     return votes.most_common(1)[0][0]
 
 
-def _layout_of(cells: list[str], separator: str) -> _Layout | None:
-    if len(cells) < 3:
-        return None
-    is_indexed = (cells[0].isdigit() or not cells[0]) and parse_number(cells[2]) is None
-    first = int(is_indexed and len(cells) > 3)
-    if parse_number(cells[first]) is not None and parse_number(cells[first + 1]) is not None:
-        return None
-    values = (
-        column for column in range(first + 2, len(cells)) if _value(cells[column]) is not None
-    )
-    return next((_Layout(separator, first, column) for column in values), None)
+def _gold_column(cells: list[str]) -> int | None:
+    words = 0
+    for column, cell in enumerate(cells):
+        if words >= 2 and _value(cell) is not None:
+            return column
+        words += bool(cell) and parse_number(cell) is None
+    return None
 
 
 def _value(cell: str) -> float | None:
@@ -127,29 +124,62 @@ def _value(cell: str) -> float | None:
 def _is_comment(line: str) -> bool:
     """`# a remark`, but not a pair that begins with a hashtag and ends in its value."""
     start = line.lstrip(' "')
-    is_pair = start[1:2].isalnum() and _value(re.split(r"[\s;,]", line.strip())[-1]) is not None
-    return start.startswith("#") and not is_pair
+    if not start.startswith("#"):
+        return False
+    return not (start[1:2].isalnum() and _value(re.split(r"[\s;,]", line.strip())[-1]) is not None)
 
 
-def _is_first_pair_damaged(cells: list[str], above: list[str], layout: _Layout) -> bool:
-    """What comes before the first pair is a title or a header, unless it looks like neither."""
-    value = cells[layout.gold].lower() if layout.gold < len(cells) else ""
-    if value in ("nan", "na", "n/a", "#n/a", "null", "?", "-") or _value(value) is not None:
-        return True
-    return layout.separator != " " and len(cells) == layout.gold and len(above) > layout.gold
+def _split_at_first_pair(rows: list[_Row]) -> tuple[list[_Row], list[_Row]]:
+    """A title such as `Results for 2014` only looks like a pair."""
+    valued = [index for index, row in enumerate(rows) if row.gold is not None]
+    first, *others = (rows[index].gold or 0 for index in valued)
+    is_year = bool(others) and 1900 <= first <= 2100 and max(others) <= 100
+    return rows[: valued[is_year]], rows[valued[is_year] :]
+
+
+def _word_columns(rows: list[_Row], heading: list[str], gold: int) -> tuple[int, int]:
+    """Those that the header names, or else the first two that are not ids or parts of speech."""
+    columns = [at for at, cell in enumerate(heading[:gold]) if _WORD_HEADING.fullmatch(cell)]
+    if len(columns) != 2:
+        whole = [row.cells for row in rows if row.gold is not None]
+        columns = sorted(
+            range(gold), key=lambda at: all(_ID_OR_TAG.fullmatch(r[at]) for r in whole)
+        )
+    first, second = sorted(columns[:2])
+    return first, second
+
+
+def _damaged_among(above: list[_Row], rows: list[_Row], separator: str, gold: int) -> list[_Row]:
+    """Before the first pair come titles and one header at most. The rest were meant as pairs."""
+    if not above:
+        return []
+    *titles, last = above
+    width, values = len(rows[0].cells), [row.gold for row in rows if row.gold is not None]
+    if separator != " ":
+        wide = [row for row in above if len(row.cells) > gold]
+        unheaded = [row for row in wide if not _HEADING.fullmatch(row.cells[gold])]
+        return unheaded or wide[1:] or ([last] if len(last.cells) == gold else [])
+    # Between spaces a title has any number of cells, so only the last line can be judged.
+    ending = parse_number(last.cells[-1])
+    if len(last.cells) == width:
+        is_second_header = bool(titles) and any(map(_WORD_HEADING.fullmatch, titles[-1].cells))
+        is_junk = last.gold is None and not _HEADING.fullmatch(last.cells[gold])
+        return [last] * (is_junk or is_second_header)
+    return [last] * (
+        len(last.cells) > width and ending is not None and 0 <= ending <= 2 * max(values)
+    )
 
 
 def _refuse_split_decimals(
-    rows: list[tuple[int, list[str]]], heading: list[str], layout: _Layout, source: StrPath
+    rows: list[_Row], heading: list[str], gold: int, source: StrPath
 ) -> None:
     """`tiger,cat,7,35` may be 7.35, or 7 and another column; only a header can say."""
-    after = layout.gold + 1
-    if layout.separator != "," or len(heading) >= max(len(cells) for _, cells in rows):
+    if len(heading) >= max(len(row.cells) for row in rows):
         return
-    if all(cells[layout.gold].lstrip("-").isdigit() for _, cells in rows):
-        for number, cells in rows:
-            if after < len(cells) and cells[after].isdigit():
+    if all(row.cells[gold].lstrip("-").isdigit() for row in rows):
+        for number, cells, _ in rows:
+            if gold + 1 < len(cells) and cells[gold + 1].isdigit():
                 raise InputError(
-                    f"{source}, line {number}: is {cells[layout.gold]},{cells[after]} one number "
+                    f"{source}, line {number}: is {cells[gold]},{cells[gold + 1]} one number "
                     "with a decimal comma, or two columns? Use decimal points, or add a header."
                 )

@@ -66,6 +66,10 @@ def score(
     for dataset in loaded:
         task = options.task or ("entailment" if dataset.has_labels else "similarity")
         trial = _Trial(embeddings, dataset, task, options)
+        if trial.covered.mean() < 0.1:
+            progress.note(
+                f"The model covers few pairs of {dataset.name}; the first is {dataset.pairs[0]}."
+            )
         comparison = None
         if rival is not None:
             name = str(source_path(against) or rival)

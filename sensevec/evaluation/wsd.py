@@ -1,12 +1,13 @@
 """Scoring disambiguation: hide the tags of a corpus, and predict them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from sensevec.archives import members
+from sensevec.archives import ANNOTATED_XML, is_archive, members
 from sensevec.arrays import Floats
 from sensevec.corpora.pieces import pieces
 from sensevec.corpora.wsd import UnifiedWsd, is_data_name, read_gold
@@ -14,17 +15,25 @@ from sensevec.embeddings.loading import Model
 from sensevec.errors import InputError
 from sensevec.evaluation.results import WsdScore
 from sensevec.evaluation.statistics import interval, mean, value
-from sensevec.files import StrPath, read_lines
+from sensevec.files import StrPath, open_input, read_lines
 from sensevec.inventory import read_map
 from sensevec.progress import Progress
 from sensevec.senses.disambiguation import Disambiguator
-from sensevec.tokens import Sense, normalise, split_sense
-from sensevec.wordnet import require_wordnet, synset_of
+from sensevec.tokens import normalise, split_sense
+from sensevec.wordnet import part_of_speech, require_wordnet, synset_of
 
 MAX_BYTES = 256 << 20
 
-Sentence = tuple[list[str], dict[int, list[Sense]]]
-"""Tokens, and the senses that count as right at each tagged place."""
+
+class Instance(NamedTuple):
+    lemma: str
+    part_of_speech: str
+    synsets: list[str]
+    """Any of them counts as right. None may be left, if WordNet or the map lacks them."""
+
+
+Sentence = tuple[list[str], dict[int, Instance]]
+"""Tokens, and the instance at each tagged place."""
 
 
 def score_wsd(
@@ -52,36 +61,37 @@ def read_tagged(path: Path, wordnet: StrPath | None, map: StrPath | None) -> lis
 
 
 def _is_unified(path: Path) -> bool:
-    return path.is_dir() or bool(
-        {".xml", ".zip", ".tar", ".tgz"} & set(Path(path.name.lower()).suffixes)
-    )
+    if not path.is_file():
+        return path.is_dir()
+    with open_input(path) as stream:
+        return is_archive(stream.peek()) or bool(ANNOTATED_XML.match(stream.peek()))
 
 
 def score_sentences(disambiguator: Disambiguator, sentences: list[Sentence], name: str) -> WsdScore:
     """An instance is ambiguous if the model has two senses of its lemma and part of speech."""
     embeddings = disambiguator.embeddings
     senses = {
-        row: split_sense(embeddings.tokens[row])
+        row: embeddings.tokens[row].rpartition("_")[2].lower()
         for rows in embeddings.senses.values()
         for row in rows
     }
 
     @cache
     def candidates_for(lemma: str, pos: str) -> list[int]:
-        return [r for r in embeddings.senses_of(lemma) if embeddings.tokens[r][-1].lower() == pos]
+        return [r for r in embeddings.senses_of(lemma) if senses[r][-1] == pos]
 
     places, candidates, is_right = [], [], []
     for _, tags in sentences:
         own = []
         for place, gold in tags.items():
-            rows = candidates_for(gold[0].lemma, gold[0].part_of_speech) if gold else []
+            rows = candidates_for(gold.lemma, gold.part_of_speech)
             if len(rows) > 1:
                 own.append(place)
                 candidates.append(rows)
-                is_right += [senses[row] in gold for row in rows]
+                is_right += [senses[row] in gold.synsets for row in rows]
         places.append(own)
     if not any(is_right):
-        _check_inventory(sentences, set(filter(None, senses.values())), name)
+        _check_inventory(sentences, senses.values(), name)
     fits, priors, starts = disambiguator.evidence(
         [tokens for tokens, _ in sentences], places, candidates
     )
@@ -104,10 +114,10 @@ def score_sentences(disambiguator: Disambiguator, sentences: list[Sentence], nam
     )
 
 
-def _check_inventory(sentences: list[Sentence], known: set[Sense], name: str) -> None:
+def _check_inventory(sentences: list[Sentence], known: Iterable[str], name: str) -> None:
     """Scoring WordNet ids against BabelNet's would give 0 for no fault of the model."""
-    tagged = {s.synset[:2] for _, tags in sentences for gold in tags.values() for s in gold}
-    if tagged.isdisjoint(sense.synset[:2] for sense in known):
+    tagged = {s[:2] for _, tags in sentences for gold in tags.values() for s in gold.synsets}
+    if tagged and tagged.isdisjoint(synset[:2] for synset in known):
         raise InputError(
             f"{name} and the model use different synset ids (bn: and wn:). "
             "Give --map with a *.data.xml, or parse the corpus with --map."
@@ -122,7 +132,8 @@ def _parsed(tokens: list[str]) -> Sentence:
                 *normalise([token], keep_case=True, keep_punctuation=False)
             )
             if sense:
-                tags[place], tokens[place] = [sense], sense.lemma
+                tags[place] = Instance(sense.lemma, sense.part_of_speech, [sense.synset])
+                tokens[place] = sense.lemma
     return tokens, tags
 
 
@@ -142,5 +153,6 @@ def _unified(path: Path, wordnet: StrPath | None, map: StrPath | None) -> Iterat
                     tokens[start:end] = [lemma] + [""] * (end - start - 1)
                     found = (synset_of(key, reader.senses) for key in keys)
                     ids = (synsets.listed(each) if synsets else each for each in found)
-                    tags[start] = [Sense(lemma, each) for each in ids if each]
+                    pos = part_of_speech(keys[0]) if keys else ""
+                    tags[start] = Instance(lemma, pos, list(filter(None, ids)))
                 yield tokens, tags

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sensevec.arrays import Ints
-from sensevec.embeddings.embeddings import Embeddings
 from sensevec.errors import DivergenceError
 from sensevec.gaussian.table import Start, empty_like, empty_table, initialise
 from sensevec.memory import check_model_fits
@@ -25,8 +24,12 @@ class GaussianModel:
     """Identifies the latest text, so that finishing a run can be told from starting another."""
     losses: list[float] = field(default_factory=list)
     """The mean loss of each pass made over that text."""
-    least_rates: tuple[float, float] = (0.0, 0.0)
+    least_rates: Sequence[float] = (0.0, 0.0)
     """word2gauss's floors under Adagrad's rates, for means and for variances."""
+
+    is_finished: bool = False
+    """False in a checkpoint, whose senses are yet to be fitted."""
+    used_wordnet: bool = False
 
     @classmethod
     def empty(cls, options: GaussianOptions) -> "GaussianModel":
@@ -39,12 +42,6 @@ class GaussianModel:
     @property
     def contexts(self) -> np.ndarray:
         return self.table[len(self.tokens) :]
-
-    def embeddings(self) -> Embeddings:
-        """The words, sharing this model's memory."""
-        counts = self.counts if self.counts.any() else None
-        means, variances = self.words["mean"], self.words["variance"]
-        return Embeddings(self.tokens, means, variances, counts, self.contexts["mean"])
 
     def add_tokens(self, tokens: Sequence[object], start: Start) -> None:
         """Each is named by its `str`."""

@@ -4,6 +4,7 @@
 short enough for the processor to work on several pairs at once.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class Rule(NamedTuple):
     max_variance: np.float32
 
 
-def rule_for(options: GaussianOptions, least_rates: tuple[float, float] = (0, 0)) -> Rule:
+def rule_for(options: GaussianOptions, least_rates: Sequence[float] = (0, 0)) -> Rule:
     shape = options.size / options.blocks, 1 / options.size, 1 / options.blocks
     rates = *options.rates, *least_rates
     bounds = options.max_norm or np.inf, options.min_variance, options.max_variance

@@ -79,8 +79,8 @@ def train(
     return embeddings
 
 
-def _fit(corpus: Corpus, options: PointOptions, progress: Progress) -> Any:
-    settings = {
+def gensim_settings(options: PointOptions) -> dict[str, float]:
+    return {
         "vector_size": options.size,
         "sg": int(options.arch == "skipgram"),
         "window": options.window,
@@ -90,11 +90,12 @@ def _fit(corpus: Corpus, options: PointOptions, progress: Progress) -> Any:
         "epochs": options.iter,
         "seed": options.seed,
         "workers": usable_threads(options.threads),
-        # The reader and the feed have seen to these.
-        "min_count": 1,
-        "sample": 0,
-        "sorted_vocab": 0,
     }
+
+
+def _fit(corpus: Corpus, options: PointOptions, progress: Progress) -> Any:
+    # The reader and the feed have already dropped, ordered and thinned the tokens.
+    settings = gensim_settings(options) | {"min_count": 1, "sorted_vocab": 0, "sample": 0}
     is_fasttext = options.model == "ft"
     buckets = buckets_for(len(corpus.tokens))
     rows_each = 4 + buckets // len(corpus.tokens) if is_fasttext else 2

@@ -1,16 +1,18 @@
 """Which of a word's senses a sentence means."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, unit
 from sensevec.embeddings.loading import Model, load
 from sensevec.errors import OptionError
 from sensevec.progress import SILENT, Progress
-from sensevec.senses.surroundings import PLACES_AT_ONCE, Surroundings, unit
-from sensevec.tokens import lemma_form, normalise, split_sense
+from sensevec.senses.surroundings import PLACES_AT_ONCE, Surroundings
+from sensevec.tokens import SYNSET, lemma_form, normalise, split_sense
 
 # Log-odds for each unit of agreement between a sense's usual surroundings and a sentence.
 SHARPNESS = 10.0
@@ -69,6 +71,12 @@ class Disambiguator:
         )
         return [ranked[start:end] for start, end in pairwise(starts.tolist())]
 
+    def knows_context(self, word: str, sentence: str) -> bool:
+        tokens, place = _locate(word, sentence)
+        others = tokens[:place] + tokens[place + 1 :]
+        forms = normalise(others, keep_case=True, keep_punctuation=False)
+        return any(self._word_id(form) not in (_PUNCTUATION, self._unknown) for form in forms)
+
     def evidence(
         self,
         sentences: Sequence[list[str]],
@@ -122,13 +130,22 @@ class Disambiguator:
 
 def _locate(word: str, sentence: str) -> tuple[list[str], int]:
     """The tokens and the word's place: where it or a form of it is, or else in the middle."""
-    tokens, lemma = sentence.split(), lemma_form(word)
-    lowered = sentence.lower().split()
-    if lemma in lowered:
-        return tokens, lowered.index(lemma)
-    stem = lemma if len(lemma) < 4 else lemma[:-1]
-    for place, token in enumerate(lowered):
-        if token.lstrip("\"'([“‘").startswith(stem):
-            return tokens, place
-    tokens.insert(len(tokens) // 2, word)
-    return tokens, (len(tokens) - 1) // 2
+    lemma, tokens = lemma_form(word), sentence.split()
+    if lemma in tokens:
+        return tokens, tokens.index(lemma)
+    for pattern in _patterns(lemma):
+        if found := pattern.search(sentence):
+            before = sentence[: found.start()].split()
+            return [*before, lemma, *sentence[found.end() :].split()], len(before)
+    tokens.insert(middle := len(tokens) // 2, lemma)
+    return tokens, middle
+
+
+@lru_cache(10_000)
+def _patterns(lemma: str) -> list[re.Pattern[str]]:
+    """For the lemma itself, perhaps tagged, and then for its regular English inflections."""
+    stem, last = "[ _]+".join(map(re.escape, lemma[:-1].split("_"))), re.escape(lemma[-1])
+    endings = {"e": "e[sdr]|est|ing", "y": "y(s|ed|ing)|i(e[sdr]|est)"}
+    inflected = endings.get(last, f"{last}{last}?(e?s|e[dr]|est|ing)")
+    forms = rf"{last}(_{SYNSET.pattern})?", inflected
+    return [re.compile(rf"(?<!\w){stem}({form})(?!\w)", re.IGNORECASE) for form in forms]

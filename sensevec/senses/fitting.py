@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensevec.arrays import Floats
+from sensevec.arrays import Floats, unit
 from sensevec.gaussian.model import GaussianModel
 from sensevec.gaussian.pairs import train_pairs
 from sensevec.gaussian.step import rule_for
@@ -18,7 +18,7 @@ from sensevec.inventory import Inventory
 from sensevec.progress import Advance, Progress
 from sensevec.senses.annotations import Annotations
 from sensevec.senses.relatives import find_relatives
-from sensevec.senses.surroundings import Surroundings, rarity, unit, window
+from sensevec.senses.surroundings import Surroundings, rarity, window
 from sensevec.text import sampling
 from sensevec.text.corpus import Corpus
 from sensevec.tokens import split_sense

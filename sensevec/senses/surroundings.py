@@ -6,7 +6,7 @@ Training and disambiguation see a context in this same way.
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, unit
 
 REACH = 20
 _OFFSETS = np.delete(np.arange(-REACH, REACH + 1), REACH)
@@ -56,8 +56,3 @@ class Surroundings:
 
     def _directions(self, weights: csr_array) -> Floats:
         return unit(weights @ self.means - weights.sum(axis=1)[:, None] * self.centre)
-
-
-def unit(vectors: Floats, slack: float = 1e-12) -> Floats:
-    """Rows of length 1; shorter where their length is small beside `slack`."""
-    return np.asarray(vectors / (np.sqrt(np.vecdot(vectors, vectors))[:, None] + slack))

@@ -1,8 +1,9 @@
 """The one reader of training text."""
 
-import re
+import hashlib
 import tempfile
 import threading
+import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from sensevec.archives import is_archive
+from sensevec.archives import ANNOTATED_XML, is_archive
 from sensevec.arrays import Ints
 from sensevec.errors import InputError, OptionError, OutputError
 from sensevec.files import decode, not_utf8, open_input, total_size
@@ -25,18 +26,20 @@ from sensevec.text.vocabulary import DROPPED, Vocabulary, choose_vocabulary
 from sensevec.tokens import MAX_TOKEN_BYTES
 
 BLOCK_BYTES = 1 << 20
-_ANNOTATED_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle)\b")
 
 
 @dataclass(frozen=True)
 class Corpus(Vocabulary):
     ids: Ints
     """Indices into `tokens`, with `LINE_BREAK` between lines, mapped from a scratch file."""
+    digest: str
+    """The same for the same files, however they are named, ordered or compressed."""
 
 
 class _Block(NamedTuple):
     numbering: int
     size: int
+    checksum: int
 
 
 def read_corpus(
@@ -49,6 +52,8 @@ def read_corpus(
     """Count and encode text in a single pass. `choose_vocabulary` explains the last arguments."""
     if not paths:
         raise OptionError("Name at least one file of text to train on.")
+    for path in filter(Path.is_dir, paths):
+        raise InputError(f"{path} is a folder. Name the files in it, as with {path}/*.txt.")
     names = ", ".join(map(str, paths))
     with _scratch_file() as scratch:
         with progress.task("Reading text", total_size(paths), "bytes") as advance:
@@ -66,7 +71,10 @@ def read_corpus(
                 f"{options.least_count} times or more. Give more text, or lower --min-count."
             )
         final_ids = [ids[place] for place in places]
-        return Corpus(**vars(vocabulary), ids=_renumber_blocks(scratch, blocks, final_ids))
+        digest = hashlib.sha256(np.sort([block.checksum for block in blocks]).data).hexdigest()
+        return Corpus(
+            **vars(vocabulary), ids=_renumber_blocks(scratch, blocks, final_ids), digest=digest
+        )
 
 
 @contextmanager
@@ -90,18 +98,20 @@ def _intern_files(
     """Write each block's ids in the numbering of the thread that read it."""
     local = threading.local()
 
-    def encode(block: bytearray) -> tuple[Interner, Ints]:
+    def encode(block: bytearray) -> tuple[Interner, int, Ints]:
         if not hasattr(local, "interner"):
             local.interner = Interner()
-        return local.interner, local.interner.encode(block)
+        return local.interner, zlib.crc32(block), local.interner.encode(block)
 
     numberings: dict[Interner, int] = {}
     written = []
     with ThreadPoolExecutor(threads) as pool:
         blocks = (block for path in paths for block in _blocks(path, advance))
-        for interner, ids in map_in_order(pool, encode, blocks, 2 * threads):
+        for interner, checksum, ids in map_in_order(pool, encode, blocks, 2 * threads):
             scratch.write(ids.data)
-            written.append(_Block(numberings.setdefault(interner, len(numberings)), len(ids)))
+            written.append(
+                _Block(numberings.setdefault(interner, len(numberings)), len(ids), checksum)
+            )
     scratch.flush()
     return list(numberings), written
 
@@ -132,8 +142,10 @@ def _blocks(path: Path, advance: Advance) -> Iterator[bytearray]:
 
 def _refuse_markup(head: bytes, path: Path) -> None:
     if is_archive(head):
-        raise InputError(f"{path} is an archive, not text. Run `sensevec parse`, or unpack it.")
-    if _ANNOTATED_XML.match(head):
+        raise InputError(
+            f"{path} is an archive or a model, not text. Parse or unpack a corpus first."
+        )
+    if ANNOTATED_XML.match(head):
         raise InputError(f"{path} is XML, not training text. Run `sensevec parse` on it first.")
 
 
@@ -149,7 +161,7 @@ def _renumber_blocks(scratch: IO[bytes], blocks: list[_Block], final_ids: list[I
     ids = np.asarray(np.memmap(scratch, np.int32, "r+"))
     lookups = [np.append(final, np.int32(LINE_BREAK)) for final in final_ids]
     read = written = 0
-    for numbering, size in blocks:
+    for numbering, size, _ in blocks:
         written += _renumber(ids[read : read + size], lookups[numbering], ids[written:])
         read += size
     return ids[:written]

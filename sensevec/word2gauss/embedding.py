@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from sensevec.arrays import Floats, Ints
-from sensevec.embeddings.loading import load_gaussian
+from sensevec.embeddings.loading import load, load_gaussian
 from sensevec.embeddings.measures import best_rows, cosines
 from sensevec.embeddings.npz import write_model
 from sensevec.embeddings.word2vec import write_text
@@ -102,7 +102,7 @@ class GaussianEmbedding:
             write_model(Path(fname), model)
         else:
             with open_output(Path(fname), codec="gz") as stream:
-                write_text(stream, model.embeddings(), header=False)
+                write_text(stream, load(model), header=False)
 
     @property
     def N(self) -> int:
@@ -148,7 +148,11 @@ class GaussianEmbedding:
         given = init_params or {}
         _check_keys("init_params", given, _START_KEYS)
         start = Start(**{_START_KEYS[key]: value for key, value in given.items()})
+        taken = set(self.model.tokens)
         self.model.add_tokens(range(self.N, N), start)
+        # An id is its own name, unless a loaded word is spelt that way.
+        for id in range(len(taken), self.N) if taken else ():
+            self.model.tokens[id] += "#id" * (self.model.tokens[id] in taken)
 
     def train(
         self,
@@ -202,7 +206,7 @@ class GaussianEmbedding:
         check_choice("sort_order", sort_order, Sort)
         if num < 1:
             raise OptionError(f"num must be at least 1, not {num}.")
-        words, vector = self.model.embeddings(), self._vector(target, vocab)[None]
+        words, vector = load(self.model), self._vector(target, vocab)[None]
         scores = np.ravel(metric(words.means, vector) if metric else cosines(words, vector))
         return [
             {
@@ -248,7 +252,7 @@ class GaussianEmbedding:
         if isinstance(word, str | bytes):
             if vocab is not None:
                 word = vocab.word2id(as_text(word))
-            elif (row := (words := self.model.embeddings()).find(as_text(word))) is None:
+            elif (row := (words := load(self.model)).find(as_text(word))) is None:
                 raise words.unknown(as_text(word))
             else:
                 word = row

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, unit
 from sensevec.embeddings.loading import Model, load
 from sensevec.embeddings.measures import best_rows, cosines, similarities
 from sensevec.errors import OptionError
@@ -81,10 +81,10 @@ class Search:
             raise OptionError(f"-n must be at least 1, not {n}.")
         self.embeddings = load(model, progress)
         self._source = self.embeddings if self.embeddings.variances is None else model
-        self._n, self._sort, self._relation = n, sort, relation
+        self._n, self._sort, self._relation, self._progress = n, sort, relation, progress
         if sort == "sigma" or relation:
             self.embeddings.require_variances(f"--{relation}" if relation else "--sort sigma")
-        self._inventory = find_inventory(wordnet, map, self.embeddings, progress)
+        self._inventory = find_inventory(wordnet, map, self.embeddings.tokens, progress)
 
     def near(self, words: str | Sequence[str], minus: Sequence[str] = ()) -> list[Neighborhood]:
         """For one word, a result for each of its senses and for itself; for several, their sum."""
@@ -103,6 +103,10 @@ class Search:
 
     def in_context(self, word: str, sentence: str) -> list[Neighborhood]:
         """A result for each sense of a word, from the one that fits the sentence best."""
+        if not self._disambiguator.knows_context(word, sentence):
+            self._progress.note(
+                "The model knows no other word of the sentence: only counts decide."
+            )
         (ranked,) = self._disambiguator.rank([(word, sentence)])
         results = self.near_each(token for token, _ in ranked)
         return [
@@ -138,7 +142,7 @@ class Search:
             for word in words:
                 rows, own = self.rows_of(word), self.embeddings.find(word)
                 vector = self.embeddings.shares(rows) @ means[rows] if own is None else means[own]
-                total += sign * vector / (np.linalg.norm(vector) or 1)
+                total += sign * unit(vector)
                 left_out += rows
         return [_Query(" - ".join([" + ".join(plus), *minus]).strip(), total, left_out)]
 

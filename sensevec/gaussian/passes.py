@@ -1,0 +1,47 @@
+"""One pass over a text, in calls short enough for progress and Ctrl-C."""
+
+import numpy as np
+
+from sensevec.gaussian.model import GaussianModel, divergence
+from sensevec.gaussian.rows import Rows
+from sensevec.gaussian.step import rule_for
+from sensevec.gaussian.table import empty_like
+from sensevec.gaussian.windows import Text, slots_for, train_jobs
+from sensevec.jit import parallel_section
+from sensevec.options import GaussianOptions
+from sensevec.progress import Advance
+from sensevec.text import sampling
+from sensevec.text.corpus import Corpus
+
+# Pairs times values a row, for a thread in a call: about a tenth of a second.
+_WORK_AT_ONCE = 2e9
+
+
+def sampled_text(corpus: Corpus, options: GaussianOptions) -> Text:
+    keep = sampling.keep_thresholds(corpus.word_counts, options.sample_for(corpus.length))
+    noise = sampling.alias_table(corpus.word_counts**sampling.NOISE_POWER)
+    return Text(corpus.ids, keep, noise, options.window, options.negative)
+
+
+def train_pass(model: GaussianModel, text: Text, length: int, advance: Advance) -> float:
+    """Return the mean loss of a comparison. All chance comes from the seed and the pass number."""
+    options = model.options
+    random = np.random.default_rng([options.seed, len(model.losses), length])
+    jobs, key = sampling.shuffled_jobs(len(text.ids), random), int(random.integers(2**63))
+    rule = rule_for(options, model.least_rates)
+    job_work = sampling.JOB_TOKENS * (text.window + text.negative) * (options.size + options.blocks)
+    with parallel_section(options.threads) as threads:
+        table, gradients = (
+            Rows(model.table),
+            Rows(empty_like(model.table, threads * slots_for(text))),
+        )
+        totals = np.zeros((threads, 2))
+        at_once = threads * max(1, int(_WORK_AT_ONCE / job_work))
+        for start in range(0, len(jobs), at_once):
+            stop = min(start + at_once, len(jobs))
+            train_jobs(table, gradients, text, jobs[start:stop], key, rule, totals)
+            if not np.isfinite(totals).all():
+                raise divergence()
+            advance(length * stop // len(jobs) - length * start // len(jobs))
+    loss, comparisons = totals.sum(axis=0)
+    return float(loss / max(comparisons, 1))
