@@ -56,6 +56,7 @@ def main(args, scratch):
     heading(
         "recipe",
         "WS-353",
+        "SimLex",
         "MEN",
         "shared of 10",
         "Senseval-2",
@@ -67,7 +68,9 @@ def main(args, scratch):
         recipe = replace(Recipe(), **changes or {})
         fitter.fit(None if changes is None else inventory, SILENT, recipe)
         merged_fitter.fit(None, SILENT, recipe)
-        similarity = sensevec.score(sensevec.load(model).only_senses(), ["ws353", args.men])
+        similarity = sensevec.score(
+            sensevec.load(model).only_senses(), ["ws353", "simlex999", args.men]
+        )
         wsd = [score_sentences(sensevec.Disambiguator(model), each, "") for each in (tuning, test)]
         row(
             name,
@@ -77,8 +80,17 @@ def main(args, scratch):
             wsd[1].accuracy_context_only,
             sensevec.score(merged, merged_pairs)[0].spearman_covered,
         )
-    row("most frequent sense", "", "", "", *(result.most_frequent_sense for result in wsd), "", "")
-    row("ambiguous instances", "", "", "", *(result.ambiguous for result in wsd), "", "")
+    row(
+        "most frequent sense",
+        "",
+        "",
+        "",
+        "",
+        *(result.most_frequent_sense for result in wsd),
+        "",
+        "",
+    )
+    row("ambiguous instances", "", "", "", "", *(result.ambiguous for result in wsd), "", "")
 
 
 def refitter(path, *texts):

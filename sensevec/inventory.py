@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from sensevec.errors import InputError
@@ -12,42 +13,46 @@ from sensevec.tokens import split_sense
 from sensevec.wordnet import Synset, WordNet, locate, synset_id
 
 _MAX_MAP_BYTES = 1 << 30
-_BABELNET_ID = re.compile(r"bn:\d+[nvar]")
+_BABELNET_ID = re.compile(r"(bn:\d+[nvar])")
 _WORDNET_ID = re.compile(r"(?<![\w:])(?:wn:)?(\d{1,8})-?([nvars])\b")
 
 
 @dataclass(frozen=True)
 class SynsetMap:
-    to_wordnet: dict[str, list[str]] = field(default_factory=dict)
-    to_babelnet: dict[str, str] = field(default_factory=dict)
+    offsets: dict[str, str] = field(default_factory=dict)
+    """For each BabelNet id, the rest of its line. Each worker holds a copy, so it stays small."""
 
     def listed(self, synset: str) -> str | None:
         """The BabelNet id of a synset of either kind, if the map has it."""
-        return synset if synset in self.to_wordnet else self.to_babelnet.get(synset)
+        if synset.startswith("wn:"):
+            return self.to_babelnet.get(synset)
+        return synset if synset in self.offsets else None
 
     def wordnet_ids(self, synset: str) -> list[str]:
-        return [synset] if synset.startswith("wn:") else self.to_wordnet.get(synset, [])
+        if synset.startswith("wn:"):
+            return [synset]
+        return [synset_id(*found) for found in _WORDNET_ID.findall(self.offsets.get(synset, ""))]
+
+    @cached_property
+    def to_babelnet(self) -> dict[str, str]:
+        return {at: own for own in reversed(self.offsets) for at in self.wordnet_ids(own)}
 
 
 def read_map(path: StrPath) -> SynsetMap:
-    """Lines of a BabelNet id and then its WordNet 3.0 offsets, under any separator."""
-    synsets = SynsetMap()
+    """Lines of a BabelNet id and its WordNet 3.0 offsets, under any separator."""
+    offsets: dict[str, str] = {}
     for number, line in enumerate(read_lines(Path(path), _MAX_MAP_BYTES), 1):
-        line = line.lower()
-        babelnet, offsets = _BABELNET_ID.search(line), _WORDNET_ID.findall(line)
-        if babelnet and offsets:
-            for offset, pos in offsets:
-                wordnet_id = synset_id(offset, pos)
-                synsets.to_wordnet.setdefault(babelnet[0], []).append(wordnet_id)
-                synsets.to_babelnet.setdefault(wordnet_id, babelnet[0])
-        elif (babelnet or synsets.to_wordnet) and line.strip(' \t,;"') and line[0] != "#":
+        before, *found = _BABELNET_ID.split(line.lower(), maxsplit=1)
+        if found and _WORDNET_ID.search(rest := before + found[1]):
+            offsets[found[0]] = f"{offsets[found[0]]} {rest}" if found[0] in offsets else rest
+        elif (found or offsets) and line.strip(' \t,;"') and line[0] != "#":
             raise InputError(
                 f"{path}, line {number}: not a BabelNet id and a WordNet offset. "
                 "Write it like `bn:00008364n 08420278n`."
             )
-    if not synsets.to_wordnet:
+    if not offsets:
         raise InputError(f"{path} is not a map: it has no line like `bn:00008364n 08420278n`.")
-    return synsets
+    return SynsetMap(offsets)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def check_model_fits(tokens: int, bytes_each: int) -> None:
 
 
 def return_freed_memory() -> None:
-    """glibc would keep what growing tables left behind: half a gigabyte after a large corpus."""
+    """glibc would keep what reading left behind: half a gigabyte after a large corpus."""
     with suppress(AttributeError, OSError, TypeError):  # other C libraries
         ctypes.CDLL(None).malloc_trim(0)
 

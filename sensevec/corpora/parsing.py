@@ -17,6 +17,7 @@ from sensevec.corpora.wsd import UnifiedWsd, gold_beside, read_gold
 from sensevec.errors import OptionError
 from sensevec.files import StrPath, check_output, open_output, total_size
 from sensevec.inventory import SynsetMap, read_map
+from sensevec.memory import return_freed_memory
 from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, check_choice
 from sensevec.parallel import usable_threads
 from sensevec.progress import SILENT, Progress
@@ -69,6 +70,8 @@ def parse(
         check_output(Path(dropped), [*inputs, output])
     synsets = read_map(map) if map is not None else None
     reader, placer = _prepare(format, source, lang, wordnet, synsets, check_synset)
+
+    return_freed_memory()
 
     counts: Counter[str] = Counter()
     findings = Findings()

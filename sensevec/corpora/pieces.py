@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from sensevec.corpora.xml import MAX_DEPTH, MAX_RECORD_BYTES, Element, parse_document, too_long
 
 READ_BYTES = 1 << 20
@@ -36,7 +34,10 @@ def pieces(stream: Any, name: str, language: str, seen: set[str]) -> Iterator[Pi
     if len(opening) < READ_BYTES:
         yield Piece(name, 1, opening)
         return
-    from sensevec.corpora.scanner import scan  # small files and workers do without Numba
+    # Small files and workers do without these.
+    import numpy as np
+
+    from sensevec.corpora.scanner import scan
 
     wanted = np.frombuffer(language.encode(), np.uint8)
     buffer, kept = np.zeros((2, MAX_RECORD_BYTES + READ_BYTES + _PADDING), np.uint8)

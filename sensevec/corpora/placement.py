@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sensevec.corpora.passage import NAME, NOT_FOUND, TAKEN, Annotation, Passage
@@ -21,24 +21,27 @@ REASONS = {
 _MAX_REMEMBERED = 200_000
 
 
-def claim_anchors(tokens: list[str], tags: Iterable[tuple[str, str, str]]) -> list[Annotation]:
+def claim_anchors(tokens: list[str], tags: Sequence[tuple[str, str, str]]) -> list[Annotation]:
     """Find the tokens of each (anchor, lemma, synset), for formats that give no positions.
 
     Each claims the first unclaimed occurrence of its anchor from the previous match on, or failing
     that the earliest one.
     """
-    positions: dict[str, list[int]] = {}
+    anchors = [tuple(tag[0].split()) or ("",) for tag in tags]
+    positions: dict[str, list[int]] = {words[0]: [] for words in anchors}
     for position, token in enumerate(tokens):
-        positions.setdefault(token, []).append(position)
-    unclaimed: dict[str, list[int] | None] = {}
+        if token in positions:
+            positions[token].append(position)
+    unclaimed: dict[tuple[str, ...], list[int] | None] = {}
     annotations, cursor = [], 0
-    for anchor, lemma, synset in tags:
-        words = anchor.split()
-        anchor, length = " ".join(words), len(words)
-        if anchor not in unclaimed:
-            starts = positions.get(words[0], ()) if words else ()
-            unclaimed[anchor] = [at for at in starts if tokens[at : at + length] == words] or None
-        free = unclaimed[anchor]
+    for words, (anchor, lemma, synset) in zip(anchors, tags, strict=True):
+        length = len(words)
+        if words not in unclaimed:
+            starts = positions[words[0]]
+            if length > 1:
+                starts = [at for at in starts if tuple(tokens[at : at + length]) == words]
+            unclaimed[words] = starts.copy() or None
+        free = unclaimed[words]
         if not free:
             start = NOT_FOUND if free is None else TAKEN
         elif free[-1] >= cursor:
@@ -88,8 +91,8 @@ class Placer:
                 result.dropped.append((passage.name, "overlapped", annotation))
                 continue
             tokens[start], covered[start] = sense, 1
-            for inside in range(start + 1, end):
-                tokens[inside], covered[inside] = "", 1
+            if rest := end - start - 1:
+                tokens[start + 1 : end], covered[start + 1 : end] = [""] * rest, b"\1" * rest
             result.placed += 1
         result.lines += _lines(tokens, passage.line_starts)
 

@@ -24,6 +24,7 @@ from sensevec.tokens import join_sense
 from sensevec.wordnet import Lemmatiser
 
 _FIELDS = ("babelNetID", "mention", "anchorStart", "anchorEnd")
+_COMPLETE_ANNOTATIONS = etree.XPath(f"count(annotations/annotation[{' and '.join(_FIELDS)}])")
 # Not allowed in XML, whether as bytes or as references. None counts as a token or splits one.
 _CONTROL = re.compile(
     rb"[\0-\10\13\14\16-\37]|\xef\xbf[\xbe\xbf]"
@@ -35,7 +36,8 @@ _BARE_AMPERSAND = re.compile(
 )
 _MAX_REMEMBERED = 200_000
 
-Tag = tuple[str, str, str, str]
+Tag = tuple[str, str, list[str], str, str]
+"""Synset, mention, its tokens, and its two offsets."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,8 @@ class Sew:
 
         annotations: list[Annotation] = []
         claimed = set()
-        for (synset, mention, _, _), start in zip(tags, starts, strict=True):
-            span = start, start + len(_split(mention))
+        for (synset, mention, words, _, _), start in zip(tags, starts, strict=True):
+            span = start, start + len(words)
             if start >= 0 and span in claimed:
                 span = TAKEN, TAKEN
             claimed.add(span)
@@ -126,16 +128,18 @@ def _without_stand_ins(passage: Passage) -> Passage:
 
 def _tags(article: Element) -> list[Tag]:
     """The four fields of each annotation, of which any may be missing."""
-    tags: list[Tag] = []
-    for annotation in article.iter("annotation"):
-        fields = {child.tag: child.text or "" for child in annotation}
-        synset, mention, start, end = (fields.get(name, "") for name in _FIELDS)
-        tags.append((synset, mention, start, end))
-    return tags
+    annotations = list(article.iter("annotation"))
+    columns = [[element.text or "" for element in article.iter(name)] for name in _FIELDS]
+    if {len(annotations), *map(len, columns)} != {_COMPLETE_ANNOTATIONS(article)}:
+        columns = [[each.findtext(name, "") for each in annotations] for name in _FIELDS]
+    synsets, mentions, starts, ends = columns
+    return list(zip(synsets, mentions, map(_split, mentions), starts, ends, strict=True))
 
 
 def _split(text: str) -> list[str]:
     """On spaces alone: offsets take a no-break space for part of its token."""
+    if text.isalnum():
+        return [text]
     words = text.replace("\t", " ").replace("\n", " ").replace("\r", " ").split(" ")
     return list(filter(None, words)) if "" in words else words
 
@@ -153,13 +157,13 @@ def _positions_counting_newlines(lines: list[list[str]]) -> list[int]:
 def _verified_starts(tokens: list[str], tags: list[Tag], positions: list[int] | None) -> list[int]:
     """Each tag's first token, if the tokens at its offsets are its mention."""
     starts = []
-    for _, mention, first, last in tags:
+    for _, _, words, first, last in tags:
         try:
             start, end = int(first), int(last)
             if positions and 0 <= start < end:
                 start, end = positions[start], positions[end]
         except (ValueError, IndexError):
             start = end = NOT_FOUND
-        matches = 0 <= start < end <= len(tokens) and tokens[start:end] == _split(mention)
+        matches = 0 <= start < end <= len(tokens) and tokens[start:end] == words
         starts.append(start if matches else NOT_FOUND)
     return starts

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from sensevec.tokens import SYNSET, lemma_form, normalise, split_sense
 # Log-odds for each unit of agreement between a sense's usual surroundings and a sentence.
 SHARPNESS = 10.0
 _PUNCTUATION = -2
+_INSTANCES_AT_ONCE = 1024
 
 
 class Disambiguator:
@@ -45,11 +46,20 @@ class Disambiguator:
             self._usual[senses] = embeddings.context_means[senses] - self._surroundings.centre
         # A sense's row weighs nothing as a context, so it holds the place of an unknown word.
         self._unknown = int(senses[0])
+        self._word_id = lru_cache(1 << 20)(self._look_up)
 
     def rank(
         self, instances: Iterable[tuple[str, str]], *, use_counts: bool = True
     ) -> list[list[tuple[str, float]]]:
         """For each (word, sentence): the word's senses with their probabilities, best first."""
+        remaining, ranked = iter(instances), []
+        while batch := list(islice(remaining, _INSTANCES_AT_ONCE)):
+            ranked += self._rank(batch, use_counts)
+        return ranked
+
+    def _rank(
+        self, instances: list[tuple[str, str]], use_counts: bool
+    ) -> list[list[tuple[str, float]]]:
         candidates, sentences, places = [], [], []
         for word, sentence in instances:
             if not (rows := self.embeddings.senses_of(word)):
@@ -58,8 +68,6 @@ class Disambiguator:
             candidates.append(rows)
             sentences.append(tokens)
             places.append([place])
-        if not candidates:
-            return []
         fits, priors, starts = self.evidence(sentences, places, candidates)
         sizes, scores = np.diff(starts), fits + use_counts * priors
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts[:-1]), sizes))
@@ -74,8 +82,7 @@ class Disambiguator:
     def knows_context(self, word: str, sentence: str) -> bool:
         tokens, place = _locate(word, sentence)
         others = tokens[:place] + tokens[place + 1 :]
-        forms = normalise(others, keep_case=True, keep_punctuation=False)
-        return any(self._word_id(form) not in (_PUNCTUATION, self._unknown) for form in forms)
+        return bool(set(map(self._word_id, others)) - {_PUNCTUATION, self._unknown})
 
     def evidence(
         self,
@@ -87,17 +94,14 @@ class Disambiguator:
 
         `places` are positions in each sentence, and `candidates` the rows to weigh at each in turn.
         """
-        spellings = list(dict.fromkeys(chain.from_iterable(sentences)))
-        forms = normalise(spellings, keep_case=True, keep_punctuation=False)
-        id_of = dict(zip(spellings, map(self._word_id, forms), strict=True))
-        ids: list[int] = []
-        at: list[int] = []
-        for sentence, own in zip(sentences, places, strict=True):
-            at += [len(ids) + place for place in own]
-            ids += map(id_of.__getitem__, sentence)
-            ids.append(-1)
+        tokens = list(chain.from_iterable(sentences))
+        ends = np.cumsum(list(map(len, sentences)))
+        text = np.insert(np.fromiter(map(self._word_id, tokens), np.int32, len(tokens)), ends, -1)
+        line_starts = np.append(0, ends[:-1]) + np.arange(len(ends))
+        positions = np.repeat(line_starts, list(map(len, places))) + np.fromiter(
+            chain.from_iterable(places), np.int64
+        )
         # Training text has no punctuation, so it takes up no room here either.
-        text, positions = np.array(ids), np.array(at, np.int64)
         is_kept = text != _PUNCTUATION
         is_kept[positions] = True
         text, positions = np.maximum(text[is_kept], -1), np.cumsum(is_kept)[positions] - 1
@@ -114,8 +118,9 @@ class Disambiguator:
             )
         return SHARPNESS * fits, self._log_counts[rows], starts
 
-    def _word_id(self, form: str) -> int:
+    def _look_up(self, spelling: str) -> int:
         """A tag in the sentence is hidden: only its lemma is seen."""
+        (form,) = normalise([spelling], keep_case=True, keep_punctuation=False)
         if not form:
             return _PUNCTUATION
         sense = split_sense(form)
