@@ -1,8 +1,10 @@
-"""Rows of a table as people and spreadsheets save them."""
+"""Rows of a table as people and spreadsheets save and read them."""
 
 import csv
+import io
 import math
 import re
+from collections.abc import Iterable
 
 SEPARATORS = ("\t", ";", ",", " ")
 
@@ -31,3 +33,11 @@ def parse_number(cell: str) -> float | None:
     cell = cell.replace("−", "-")
     number = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else math.nan
     return number if math.isfinite(number) else None
+
+
+def as_tsv(rows: Iterable[Iterable[str]]) -> bytes:
+    """A line for each row, with quotes only where a reader would otherwise go wrong."""
+    text = io.StringIO()
+    one_line = ([" ".join(cell.split()) for cell in row] for row in rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(one_line)
+    return text.getvalue().encode(errors="backslashreplace")

@@ -1,3 +1,4 @@
+import csv
 import io
 from pathlib import Path
 
@@ -85,6 +86,7 @@ def test_generated_corpus_for_any_threads_and_through_filter(monkeypatch):
     monkeypatch.setattr(workers, "JOBS_WORTH_WORKERS", 2)
     expected = generate("es", Path("all.xml.gz"), 6).read_text()
     filter_eurosense("all.xml.gz", "english.xml")
+    assert etree.parse("english.xml").getroot().attrib == {"source": "europarl"}
     assert {text.get("lang") for text in etree.parse("english.xml").iter("text")} == {"en"}
     for source, threads in ("all.xml.gz", 1), ("all.xml.gz", 2), ("english.xml", 1):
         assert parse("es", source, "out.txt", threads=threads).dropped == {}
@@ -97,6 +99,12 @@ def test_filter_keeps_what_parse_would_count():
     filter_eurosense(write("all.xml", xml), "english.xml", "EN")
     assert [len(s.findall("text")) for s in etree.parse("english.xml").iter("sentence")] == [1, 1]
     assert parsed(Path("english.xml").read_bytes()) == parsed(xml) == ("a", {"absent": 1})
+
+
+def test_dropped_annotations_read_back_as_a_table():
+    parsed(eurosense("a", ("&quot;", "x&#9;y", A)), dropped="dropped.tsv")
+    with Path("dropped.tsv").open() as file:
+        assert list(csv.reader(file, delimiter="\t"))[1:] == [["0", "absent", '"', "x y", A]]
 
 
 def test_a_missing_language_names_those_found(cli):

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -159,3 +160,32 @@ def test_nowhere_to_cache_and_no_openmp(text):
     command = [sys.executable, "-c", TWO_AT_ONCE, text]
     result = subprocess.run(command, env=os.environ | hostile, capture_output=True, text=True)
     assert (result.stdout, result.stderr) == (f"{package / '__init__.py'} [20, 20]\n", "")
+
+
+KERNEL = """
+from callee import value
+from sensevec.jit import compiled
+print(compiled(lambda: value())())
+"""
+
+
+def test_an_edited_callee_is_compiled_again():
+    write("kernel.py", KERNEL)
+    for value in 1, 22:
+        write("callee.py", f"from sensevec.jit import inlined\nvalue = inlined(lambda: {value})")
+        assert int(subprocess.check_output([sys.executable, "kernel.py"])) == value
+
+
+def test_a_terminal_gets_a_bar_and_a_pipe_does_not(text):
+    arguments = "train-gauss", text, "-o", "m.npz", "--size", SIZE, "--iter", 1
+    assert "\x1b" not in start(*arguments).communicate()[1]
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "sensevec", *map(str, arguments)]
+    process = subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"})
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError):  # how a terminal ends
+        while chunk := os.read(screen, 1 << 16):
+            shown += chunk
+    assert process.wait() == 0
+    assert re.search(r"Pass 1 of 1.*━.*tokens at", shown.decode())

@@ -1,9 +1,11 @@
 """One language of EuroSense, as XML of the same shape."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -17,13 +19,20 @@ from sensevec.options import DEFAULT_LANGUAGE
 from sensevec.parallel import usable_threads
 from sensevec.progress import SILENT, Progress
 
-_OPENING = b'<?xml version="1.0" encoding="UTF-8"?>\n<corpus source="europarl">\n'
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 @dataclass(frozen=True)
 class FilterReport:
     sentences: int
     annotations: int
+
+
+class _Filtered(NamedTuple):
+    root_tag: bytes
+    xml: bytes
+    counts: Counter[str]
+    findings: Findings
 
 
 def filter_eurosense(
@@ -38,7 +47,7 @@ def filter_eurosense(
     source, reader = Path(path), EuroSense(lang.strip().lower())
     workers, size = usable_threads(threads), total_size([source])
     check_output(Path(out_path), [source])
-    sentences = annotations = with_text = 0
+    counts: Counter[str] = Counter()
     findings = Findings()
     with (
         open_output(Path(out_path)) as stream,
@@ -47,30 +56,32 @@ def filter_eurosense(
             run_jobs(partial(_filter, reader), reader.jobs(source, advance, findings), workers)
         ) as results,
     ):
-        stream.write(_OPENING)
-        for xml, report, texts, found in results:
-            stream.write(xml)
-            sentences, annotations = sentences + report.sentences, annotations + report.annotations
-            with_text += texts
-            findings.add(found)
-        if not with_text:
+        for part in results:
+            if part.root_tag and not counts:
+                stream.write(_DECLARATION + part.root_tag)
+            stream.write(part.xml)
+            counts += part.counts
+            findings.add(part.findings)
+        if not counts["texts"]:
             raise nothing_found(source, "es", reader.language, findings)
         stream.write(b"</corpus>\n")
-    return FilterReport(sentences, annotations)
+    return FilterReport(counts["sentences"], counts["annotations"])
 
 
-def _filter(reader: EuroSense, piece: Piece) -> tuple[bytes, FilterReport, int, Findings]:
+def _filter(reader: EuroSense, piece: Piece) -> _Filtered:
     findings = Findings()
     sentences = list(reader.sentences(piece, findings))
-    report = FilterReport(len(sentences), sum(len(each.annotations) for each in sentences))
-    texts = sum(each.text is not None for each in sentences)
-    elements = (_rebuilt(each, reader.language) for each in sentences)
-    return (
-        b"".join(etree.tostring(each, encoding="utf-8") for each in elements),
-        report,
-        texts,
-        findings,
+    if not sentences:
+        return _Filtered(b"", b"", Counter(), findings)
+    counts = Counter(
+        sentences=len(sentences),
+        texts=sum(each.text is not None for each in sentences),
+        annotations=sum(len(each.annotations) for each in sentences),
     )
+    empty_root = etree.Element("corpus", sentences[0].element.getroottree().getroot().attrib)
+    elements = (_rebuilt(each, reader.language) for each in sentences)
+    xml = b"".join(etree.tostring(each, encoding="utf-8") for each in elements)
+    return _Filtered(etree.tostring(empty_root).removesuffix(b"/>") + b">\n", xml, counts, findings)
 
 
 def _rebuilt(sentence: Sentence, language: str) -> Element:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sensevec.cells import as_tsv
 from sensevec.corpora.eurosense import EuroSense
 from sensevec.corpora.passage import Findings, Reader, nothing_found
 from sensevec.corpora.placement import REASONS, Placed, Placer
@@ -142,13 +143,7 @@ def _convert(reader: Reader, placer: Placer, list_dropped: bool, job: Any) -> _C
     result, findings = Placed(), Findings()
     for passage in reader.passages(job, findings):
         placer.place(passage, result)
-    rows = [
-        "\t".join(" ".join(cell.split()) for cell in (name, reason, *annotation[:3]))
-        for name, reason, annotation in (result.dropped if list_dropped else ())
-    ]
+    rows = ((name, reason, *annotation[:3]) for name, reason, annotation in result.dropped)
     counts = result.reasons() + Counter(sentences=len(result.lines), placed=result.placed)
-    return _Converted(_joined(result.lines), _joined(rows), counts, findings)
-
-
-def _joined(lines: list[str]) -> bytes:
-    return "\n".join([*lines, ""]).encode(errors="backslashreplace")
+    text = "\n".join([*result.lines, ""]).encode()
+    return _Converted(text, as_tsv(rows) if list_dropped else b"", counts, findings)

@@ -8,6 +8,7 @@ import numpy as np
 
 from sensevec.archives import plain_name
 from sensevec.arrays import Floats
+from sensevec.cells import as_tsv
 from sensevec.embeddings.embeddings import Embeddings
 from sensevec.embeddings.loading import Model, load, source_path
 from sensevec.errors import OptionError
@@ -78,7 +79,7 @@ def score(
         rows += trial.rows() if pairs is not None else []
     if pairs is not None:
         with open_output(Path(pairs)) as stream:
-            stream.write("".join("\t".join(row) + "\n" for row in rows).encode())
+            stream.write(as_tsv(rows))
     return results
 
 
@@ -151,7 +152,7 @@ class _Trial:
             self.dataset.pairs, self.dataset.gold, self.scores, self.covered, strict=True
         ):
             found = (repr(float(own)), *next(closest)) if covered else ("", "", "")
-            yield self.dataset.name, *(" ".join(w.split()) for w in words), f"{gold:.15g}", *found
+            yield self.dataset.name, *words, f"{gold:.15g}", *found
 
 
 def _label_figures(

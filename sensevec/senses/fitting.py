@@ -37,7 +37,7 @@ class Recipe:
     definition: float = 1.0
     related_lemmas: float = 1.0
     surroundings: float = 1.0
-    # The examples that a sense with a definition needs before they count half.
+    # The number of examples at which they count half.
     doubt: float = 30.0
     # Of the update step over its examples.
     passes: int = 6
@@ -81,11 +81,14 @@ class SenseFitter:
 
             typical = np.sqrt(self._word_counts)
             length = float(np.average(np.linalg.norm(surroundings.means, axis=1), weights=typical))
-            # A few examples are noisy, and count for little where there is a definition to go by.
+            # As examples add up they outweigh a definition or, where there is none, the word.
             examples = self._corpus.counts[self._rows]
-            trust = examples / (examples + recipe.doubt * (relatives.definition.sum(axis=1) > 0))
+            evidence = examples / (examples + recipe.doubt)
+            is_defined = relatives.definition.sum(axis=1) > 0
+            trust = np.where(is_defined, evidence, 1)
+            word_weight = recipe.word * np.where(is_defined, 1, 1 - evidence)
             blend = (
-                recipe.word * self._from_word(surroundings.means)
+                word_weight[:, None] * self._from_word(surroundings.means)
                 + recipe.synonyms * self._mean_of(relatives.synonyms, surroundings.means)
                 + recipe.definition * self._mean_of(relatives.definition, surroundings.means)
                 + recipe.related_lemmas
