@@ -17,6 +17,7 @@ import pytest
 import sensevec
 from benchmarks.generate import generate
 from sensevec import load
+from sensevec.cli.interrupts import signals_as_interrupts
 from tests.samples import SIZE, eurosense, write
 
 
@@ -189,3 +190,11 @@ def test_a_terminal_gets_a_bar_and_a_pipe_does_not(text):
             shown += chunk
     assert process.wait() == 0
     assert re.search(r"Pass 1 of 1.*━.*tokens at", shown.decode())
+
+
+def test_an_interrupt_inside_llvm_is_put_off_and_not_lost():
+    callback = {"__name__": "llvmlite.binding.executionengine", "signal": signal}
+    with pytest.raises(KeyboardInterrupt), signals_as_interrupts():
+        exec("signal.raise_signal(signal.SIGTERM); finished = True", callback)
+        wait_for(bool)
+    assert callback["finished"]

@@ -2,9 +2,7 @@
 
 import inspect
 import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import Field, fields
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, get_args
 
 import typer
 
+from sensevec.cli.interrupts import signals_as_interrupts
 from sensevec.errors import SensevecError
 from sensevec.options import flag_name
 
@@ -59,7 +58,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             given = {spec.name: arguments.pop(spec.name) for spec in specs}
             arguments["settings"] = {name: v for name, v in given.items() if v is not None}
         terminal = Terminal(as_json=json, quiet=quiet)
-        with _errors_as_messages(terminal), _terminate_as_interrupt():
+        with _errors_as_messages(terminal), signals_as_interrupts():
             function(terminal, **arguments)
             sys.stdout.flush()
 
@@ -102,18 +101,3 @@ def _errors_as_messages(terminal: "Terminal") -> Iterator[None]:
         fail(f"Out of memory. {error} Try a smaller --size or a higher --min-count.")
     except KeyboardInterrupt as interrupt:
         fail(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", ())]), _INTERRUPTED)
-
-
-@contextmanager
-def _terminate_as_interrupt() -> Iterator[None]:
-    """A scheduler's SIGTERM, or a closed terminal, then cleans up as Ctrl-C does."""
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    taken = [n for n in numbers if is_main and signal.getsignal(n) == signal.SIG_DFL]  # not nohup's
-    for number in taken:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
