@@ -83,7 +83,7 @@ class SenseFitter:
             length = float(np.average(np.linalg.norm(surroundings.means, axis=1), weights=typical))
             # As examples add up they outweigh a definition or, where there is none, the word.
             examples = self._corpus.counts[self._rows]
-            evidence = examples / (examples + recipe.doubt)
+            evidence = (examples / (examples + recipe.doubt)).astype(np.float32)
             is_defined = relatives.definition.sum(axis=1) > 0
             trust = np.where(is_defined, evidence, 1)
             word_weight = recipe.word * np.where(is_defined, 1, 1 - evidence)
