@@ -54,6 +54,7 @@ def test_labels(labels):
         ("a,b,\n" + CLEAN, "line 1"),
         ("ice cream food 8\n" + CLEAN.replace(",", " "), "line 1"),
         ("7.35,tiger,cat\n", "after them"),
+        ('"two\nlines",b,1\n' + CLEAN, "line 1"),
         ("a,b,NaN\n" + CLEAN, "line 1"),
         ("w1,w2,score\na,b\n" + CLEAN, "line 2"),
         (CLEAN.replace(".", ","), "decimal comma"),

@@ -77,11 +77,13 @@ def read_dataset(source: StrPath) -> Dataset:
     damaged += [
         row for row in rows if row.gold is None or not (row.cells[first] and row.cells[second])
     ]
+    if above and all(lines[row.number].count('"') % 2 for row in (above[-1], rows[0])):
+        damaged = above[-1:]  # a quoted cell that runs over two lines
     if damaged:
         number = damaged[0].number
         raise InputError(
-            f"{source}, line {number}: {lines[number].strip()[:80]!r} is not two words with a "
-            f"number or yes/no in column {column + 1}. Correct the line or remove it."
+            f"{source}, line {number}: {lines[number].strip()[:80]!r} is not two words and then "
+            f"a number or yes/no in column {column + 1}. Correct the line or remove it."
         )
     if separator == ",":
         _refuse_split_decimals(rows, heading, column, source)
