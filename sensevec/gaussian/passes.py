@@ -19,7 +19,7 @@ _WORK_AT_ONCE = 2e9
 
 def sampled_text(corpus: Corpus, options: GaussianOptions) -> Text:
     keep = sampling.keep_thresholds(corpus.word_counts, options.sample_for(corpus.length))
-    noise = sampling.alias_table(corpus.word_counts**sampling.NOISE_POWER)
+    noise = sampling.noise_table(corpus.word_counts)
     return Text(corpus.ids, keep, noise, options.window, options.negative)
 
 
@@ -42,6 +42,6 @@ def train_pass(model: GaussianModel, text: Text, length: int, advance: Advance) 
             train_jobs(table, gradients, text, jobs[start:stop], key, rule, totals)
             if not np.isfinite(totals).all():
                 raise divergence()
-            advance(length * stop // len(jobs) - length * start // len(jobs))
+            advance(sampling.tokens_in(start, stop, len(jobs), length))
     loss, comparisons = totals.sum(axis=0)
     return float(loss / max(comparisons, 1))

@@ -45,4 +45,4 @@ class Feed:
             for before, end in pairwise([-1, *np.flatnonzero(kept == LINE_BREAK).tolist()]):
                 if end - before > 1:
                     yield tokens[before + 1 : end]
-            self._advance(length * (number + 1) // len(jobs) - length * number // len(jobs))
+            self._advance(sampling.tokens_in(number, number + 1, len(jobs), length))

@@ -131,7 +131,7 @@ class SenseFitter:
     def _train(self, keep: Floats, trust: Floats, passes: int, advance: Advance) -> None:
         options = self._model.options
         random, rule = np.random.default_rng(options.seed), rule_for(options)
-        noise = sampling.alias_table(self._corpus.word_counts**sampling.NOISE_POWER)
+        noise = sampling.noise_table(self._corpus.word_counts)
         # As in the passes over text, far and frequent contexts are used less often.
         nearness = 1 - np.arange(options.window) / options.window
         nearness = np.append(nearness[::-1], nearness)[:, None]

@@ -49,6 +49,11 @@ def shuffled_jobs(length: int, random: np.random.Generator) -> Ints:
     return starts.reshape(-1, _STRETCHES_A_JOB)
 
 
+def tokens_in(start: int, stop: int, jobs: int, length: int) -> int:
+    """For progress: the share of a text in jobs `start` to `stop`. Shares add up to `length`."""
+    return length * stop // jobs - length * start // jobs
+
+
 @compiled
 def gather_stretches(ids: Ints, job: Ints, thresholds: Ints, key: Integer) -> Ints:
     """A job's ids with frequent tokens thinned out, and a line break after each stretch."""
@@ -62,6 +67,11 @@ def gather_stretches(ids: Ints, job: Ints, thresholds: Ints, key: Integer) -> In
         kept[size] = LINE_BREAK
         size += np.uint64(1)
     return kept[:size]
+
+
+def noise_table(counts: Ints) -> Ints:
+    """The `alias_table` from which random contexts are drawn."""
+    return alias_table(counts**NOISE_POWER)
 
 
 @compiled
