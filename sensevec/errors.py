@@ -1,5 +1,7 @@
 """Every error that sensevec raises on purpose. A message gives the place, cause and remedy."""
 
+import reprlib
+
 
 class SensevecError(Exception):
     """Something that the user can put right."""
@@ -26,3 +28,11 @@ class UnknownWordError(SensevecError, KeyError):
 
 class DivergenceError(SensevecError):
     """Training produced numbers that are not finite."""
+
+
+class WrongTypeError(SensevecError, TypeError):
+    """A Python caller passed something of a kind that the call cannot use."""
+
+
+def wrong_type(expected: str, value: object) -> WrongTypeError:
+    return WrongTypeError(f"{expected}, not the {type(value).__name__} {reprlib.repr(value)}.")

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, Literal, Self, TypeVar, cast, get_args, get_origin
 
-from sensevec.errors import OptionError
+from sensevec.errors import OptionError, wrong_type
 from sensevec.lexicon.spelling import Spelling
 
 Value = TypeVar("Value")
@@ -56,6 +56,12 @@ def check_choice(name: str, value: object, choices: Any) -> None:
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Checks each field against its type and range."""
+
+    @classmethod
+    def or_default(cls, options: object) -> Self:
+        if options is not None and not isinstance(options, cls):
+            raise wrong_type(f"The options here are a sensevec.{cls.__name__}", options)
+        return options or cls()
 
     def __post_init__(self) -> None:
         for spec in fields(self):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sensevec import SensevecError
 from sensevec.lexicon.spelling import Spelling
 from sensevec.options import TrainingOptions
-from sensevec.text import corpus, sampling
+from sensevec.text import corpus, sampling, sources
 from tests.samples import eurosense, pack, write
 
 AS_IS = {"keep_case": True, "keep_punctuation": True}
@@ -56,7 +56,7 @@ spaces = st.sampled_from([" ", "  ", "\t", "\n", "\r\n", "\r", "\xa0", "\u3000",
 
 @given(st.lists(st.tuples(words, spaces), max_size=80), st.integers(1, 50), st.integers(1, 2))
 def test_reading_equals_plain_python(monkeypatch, parts, block, threads):
-    monkeypatch.setattr(corpus, "BLOCK_BYTES", block)
+    monkeypatch.setattr(sources, "BLOCK_BYTES", block)
     text = "p q " + "".join(word + space for word, space in parts)
     result = read(write("a.txt", text), threads=threads, **AS_IS)
     lines = text.replace("\r", "\n").split("\n")

@@ -13,7 +13,7 @@ from sensevec.corpora.eurosense import EuroSense, Sentence
 from sensevec.corpora.passage import Findings, nothing_found
 from sensevec.corpora.pieces import Piece
 from sensevec.corpora.xml import Element
-from sensevec.io.files import StrPath, check_output, open_output, total_size
+from sensevec.io.files import StrPath, as_path, check_output, open_output, total_size
 from sensevec.options import DEFAULT_LANGUAGE
 from sensevec.progress import SILENT, Progress
 from sensevec.runtime.threads import usable_threads
@@ -44,9 +44,9 @@ def filter_eurosense(
     progress: Progress = SILENT,
 ) -> FilterReport:
     """Keep the text and the annotations of one language, and the sentences that have either."""
-    source, reader = Path(path), EuroSense(lang.strip().lower())
+    source, reader = as_path(path), EuroSense(lang.strip().lower())
     workers, size = usable_threads(threads), total_size([source])
-    check_output(Path(out_path), [source])
+    check_output(as_path(out_path), [source])
     counts: Counter[str] = Counter()
     findings = Findings()
     with (

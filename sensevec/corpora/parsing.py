@@ -15,7 +15,7 @@ from sensevec.corpora.sew import Sew
 from sensevec.corpora.wsd import UnifiedWsd, gold_beside
 from sensevec.errors import OptionError
 from sensevec.io.cells import as_tsv
-from sensevec.io.files import StrPath, check_output, open_output, total_size
+from sensevec.io.files import StrPath, as_path, check_output, open_output, total_size
 from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, check_choice
 from sensevec.progress import SILENT, Progress
 from sensevec.runtime.memory import return_freed_memory
@@ -62,7 +62,7 @@ def parse(
 ) -> ParseReport:
     """Write a corpus as a sentence a line, with `lemma_synset` in place of annotated words."""
     check_choice("format", format, CorpusFormat)
-    source, output, lang = Path(source), Path(output), lang.strip().lower()
+    source, output, lang = as_path(source), as_path(output), lang.strip().lower()
     workers, size = usable_threads(threads), total_size([source])
     inventory = Inventory(wordnet, map, progress)
     inputs = [source, *inventory.paths, *(gold_beside(source) if format == "wsd" else [])]

@@ -19,7 +19,7 @@ from sensevec.evaluation.columns import (
     value_columns,
 )
 from sensevec.io.cells import SEPARATORS, parse_number, split_cells
-from sensevec.io.files import StrPath, read_lines
+from sensevec.io.files import StrPath, as_path, read_lines
 
 BUNDLED = {"ws353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
 MAX_BYTES = 256 << 20
@@ -68,7 +68,7 @@ def gensim_file(name: str) -> Path:
 def dataset_path(source: StrPath) -> Path:
     name = str(source).lower()
     is_bundled = name in BUNDLED and not Path(source).is_file()
-    return gensim_file(BUNDLED[name]) if is_bundled else Path(source)
+    return gensim_file(BUNDLED[name]) if is_bundled else as_path(source)
 
 
 def read_dataset(source: StrPath, columns: str | None = None) -> Dataset:

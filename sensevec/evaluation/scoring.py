@@ -22,7 +22,7 @@ from sensevec.evaluation.statistics import (
 from sensevec.formats.loading import Model, load, source_path
 from sensevec.io.archives import plain_name
 from sensevec.io.cells import as_tsv
-from sensevec.io.files import StrPath, as_paths, check_output, open_output
+from sensevec.io.files import StrPath, as_path, as_paths, check_output, open_output
 from sensevec.model.embeddings import Embeddings
 from sensevec.options import Measure, ScoreOptions, Task
 from sensevec.progress import SILENT, Progress
@@ -47,7 +47,7 @@ def score(
     `against` is a second model to compare with, and `pairs` a file for each pair's own score.
     `wordnet` and `map` are for the sense keys of a `*.data.xml`.
     """
-    sources, options = as_paths(datasets), options or ScoreOptions()
+    sources, options = as_paths(datasets), ScoreOptions.or_default(options)
     are_tagged = [
         plain_name(source.name).endswith(".data.xml") or source.is_dir() for source in sources
     ]
@@ -67,7 +67,7 @@ def score(
             source_path(against),
             *(dataset_path(s) for s in sources),
         ]
-        check_output(Path(pairs), inputs)
+        check_output(as_path(pairs), inputs)
     # Datasets are quick to read, so their mistakes come first.
     loaded = [read_dataset(source, options.columns) for source in sources]
     embeddings = load(model, progress)

@@ -8,7 +8,7 @@ import numpy as np
 from sensevec.errors import OutputError
 from sensevec.formats import word2vec
 from sensevec.formats.loading import Model, load, source_path
-from sensevec.io.files import StrPath, check_output, open_output
+from sensevec.io.files import StrPath, as_path, check_output, open_output
 from sensevec.model.embeddings import Embeddings
 from sensevec.options import ExportFormat, check_choice
 from sensevec.progress import SILENT, Advance, Progress
@@ -32,7 +32,7 @@ def export(
 ) -> Embeddings:
     """Write a model as word2vec text or binary, or as a folder for TensorBoard's projector."""
     check_choice("format", format, ExportFormat)
-    path = Path(output)
+    path = as_path(output)
     is_folder = format == "projector"
     if is_folder and path.exists() and not path.is_dir():
         raise OutputError(f"{path} is a file, and the projector needs a folder. Name a folder.")

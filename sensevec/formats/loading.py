@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sensevec.errors import InputError
 from sensevec.formats import npz, word2gauss, word2vec
+from sensevec.formats.keyed_vectors import KeyedVectors, from_gensim
 from sensevec.formats.sidecar import with_sidecar
 from sensevec.io.archives import (
     Member,
@@ -23,8 +24,8 @@ from sensevec.model.embeddings import Embeddings
 from sensevec.model.gaussian import GaussianModel
 from sensevec.progress import SILENT, Progress
 
-Model = Embeddings | StrPath
-"""What queries and scoring take: a model, or the path of one."""
+Model = Embeddings | KeyedVectors | StrPath
+"""What queries and scoring take: a model, gensim's vectors, or the path of either."""
 
 _LOOKALIKES = {
     b"version https://git-lfs": "a Git LFS pointer, not the model. Fetch it with `git lfs pull`",
@@ -66,7 +67,8 @@ def source_path(model: Model | None) -> Path | None:
 def _opened(model: Model, progress: Progress) -> Embeddings:
     if isinstance(model, Embeddings):
         return model
-    path = Path(model)
+    if (path := source_path(model)) is None:
+        return from_gensim(model)
     with (
         progress.task(f"Loading {path.name}", total_size([path]), "bytes") as advance,
         open_input(path, advance) as stream,

@@ -12,7 +12,7 @@ from typing import IO, Any, Literal, get_args
 
 from xopen import xopen
 
-from sensevec.errors import InputError, OutputError
+from sensevec.errors import InputError, OutputError, wrong_type
 from sensevec.io.codecs import decompressed
 from sensevec.progress import Advance, ignore
 
@@ -27,8 +27,16 @@ _READ_IN_FOLDERS = re.compile(
 )
 
 
+def as_path(path: StrPath) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise wrong_type("A file is named by a string or a Path", path)
+    return Path(path)
+
+
 def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    if isinstance(paths, Iterable) and not isinstance(paths, str | bytes):
+        return list(map(as_path, paths))
+    return [as_path(paths)]
 
 
 def total_size(paths: Iterable[Path]) -> int | None:

@@ -11,7 +11,7 @@ import numpy as np
 from sensevec.arrays import Floats, unit
 from sensevec.errors import OptionError, SensevecError
 from sensevec.formats.loading import Model, load, source_path
-from sensevec.io.files import StrPath, check_output, open_output
+from sensevec.io.files import StrPath, as_path, check_output, open_output
 from sensevec.lexicon.senses import split_sense
 from sensevec.model.embeddings import Embeddings
 from sensevec.query.neighbors import Neighborhood
@@ -24,7 +24,7 @@ _MAX_TEXT = 90
 
 def check_plot(output: StrPath, inputs: Sequence[StrPath | None] = ()) -> None:
     """Refuse now what `plot` would refuse after the search."""
-    if Path(output).suffix[1:].lower() not in _FORMATS:
+    if as_path(output).suffix[1:].lower() not in _FORMATS:
         raise OptionError(f"{output}: name the plot so that it ends in {', '.join(_FORMATS)}.")
     if not (find_spec("matplotlib") and find_spec("textalloc")):
         raise SensevecError('Plots need an extra. In the checkout, run: pip install ".[plot]"')

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -15,17 +16,15 @@ import numpy as np
 
 from sensevec.arrays import Ints
 from sensevec.errors import InputError, OptionError, OutputError
-from sensevec.io.archives import ANNOTATED_XML, is_archive
-from sensevec.io.files import decode, not_utf8, open_input, total_size
+from sensevec.io.files import decode, not_utf8, total_size
 from sensevec.lexicon.spelling import MAX_TOKEN_BYTES
 from sensevec.options import TrainingOptions
 from sensevec.progress import SILENT, Advance, Progress
 from sensevec.runtime.jit import compiled
 from sensevec.runtime.threads import map_in_order, usable_threads
 from sensevec.text.interning import LINE_BREAK, PADDING, Interner
+from sensevec.text.sources import Source, chunks_of, files_among
 from sensevec.text.vocabulary import DROPPED, Fitted, Vocabulary, choose_vocabulary
-
-BLOCK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class _Block(NamedTuple):
 
 
 def read_corpus(
-    paths: Sequence[Path],
+    sources: Sequence[Source],
     options: TrainingOptions,
     progress: Progress = SILENT,
     known: Sequence[str] = (),
@@ -51,15 +50,15 @@ def read_corpus(
     aliases: Mapping[str, str] | None = None,
 ) -> Corpus:
     """Count and encode text in a single pass. `choose_vocabulary` explains the last arguments."""
-    if not paths:
-        raise OptionError("Name at least one file of text to train on.")
-    for path in filter(Path.is_dir, paths):
+    if not sources:
+        raise OptionError("Give at least one file or text to train on.")
+    for path in filter(Path.is_dir, paths := files_among(sources)):
         raise InputError(f"{path} is a folder. Name the files in it, as with {path}/*.txt.")
-    names = ", ".join(map(str, paths))
+    names = ", ".join(map(str, sources))
     with _scratch_file() as scratch:
-        with progress.task("Reading text", total_size(paths), "bytes") as advance:
+        with progress.task("Reading text", total_size(paths) or None, "bytes") as advance:
             interners, blocks = _intern_files(
-                paths, scratch, usable_threads(options.threads), advance
+                sources, scratch, usable_threads(options.threads), advance
             )
         if max(interner.longest() for interner in interners) > MAX_TOKEN_BYTES:
             raise _token_too_long(names)
@@ -90,11 +89,19 @@ def nothing_compared() -> InputError:
 @contextmanager
 def _scratch_file() -> Iterator[IO[bytes]]:
     """Nameless, so that it goes away however the process ends."""
+    with _scratch_errors():
+        scratch = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        with tempfile.TemporaryFile() as scratch:
-            yield scratch
-    except BrokenPipeError:
-        raise
+        yield scratch
+    finally:
+        with _scratch_errors():
+            scratch.close()
+
+
+@contextmanager
+def _scratch_errors() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise OutputError(
             f"Cannot keep token ids in {tempfile.gettempdir()}: {error.strerror}. "
@@ -103,7 +110,7 @@ def _scratch_file() -> Iterator[IO[bytes]]:
 
 
 def _intern_files(
-    paths: Sequence[Path], scratch: IO[bytes], threads: int, advance: Advance
+    sources: Sequence[Source], scratch: IO[bytes], threads: int, advance: Advance
 ) -> tuple[list[Interner], list[_Block]]:
     """Write each block's ids in the numbering of the thread that read it."""
     local = threading.local()
@@ -116,47 +123,34 @@ def _intern_files(
     numberings: dict[Interner, int] = {}
     written = []
     with ThreadPoolExecutor(threads) as pool:
-        blocks = (block for path in paths for block in _blocks(path, advance))
+        blocks = (block for source in sources for block in _blocks(source, advance))
         for interner, checksum, ids in map_in_order(pool, encode, blocks, 2 * threads):
-            scratch.write(ids.data)
+            with _scratch_errors():
+                scratch.write(ids.data)
+                scratch.flush()
             written.append(
                 _Block(numberings.setdefault(interner, len(numberings)), len(ids), checksum)
             )
-    scratch.flush()
     return list(numberings), written
 
 
-def _blocks(path: Path, advance: Advance) -> Iterator[bytearray]:
+def _blocks(source: Source, advance: Advance) -> Iterator[bytearray]:
     """Pieces of valid text that end between tokens, whatever the length of the lines."""
     line, rest = 1, bytearray()
-    with open_input(path, advance) as stream:
-        _refuse_markup(stream.peek(), path)
-        while True:
-            fresh = stream.read(BLOCK_BYTES)
-            block = rest + (fresh or b"\n")
-            recent = max(len(block) - MAX_TOKEN_BYTES - 1, 0)
-            cut = max(block.rfind(space, recent) for space in b" \n\t\r") + 1
-            rest = block[cut:]
-            block[cut:] = PADDING
-            if not block.isascii():
-                decode(block, path, line)
-            if 0 in block or 0 in rest:
-                raise not_utf8(path)
-            if len(rest) > MAX_TOKEN_BYTES:
-                raise _token_too_long(f"{path}, line {line}")
-            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            yield block
-            if not fresh:
-                return
-
-
-def _refuse_markup(head: bytes, path: Path) -> None:
-    if is_archive(head):
-        raise InputError(
-            f"{path} is an archive or a model, not text. Parse or unpack a corpus first."
-        )
-    if ANNOTATED_XML.match(head):
-        raise InputError(f"{path} is XML, not training text. Run `sensevec parse` on it first.")
+    for fresh in chain(chunks_of(source, advance), [b"\n"]):
+        block = rest + fresh
+        recent = max(len(block) - MAX_TOKEN_BYTES - 1, 0)
+        cut = max(block.rfind(space, recent) for space in b" \n\t\r") + 1
+        rest = block[cut:]
+        block[cut:] = PADDING
+        if not block.isascii():
+            decode(block, str(source), line)
+        if 0 in block or 0 in rest:
+            raise not_utf8(str(source))
+        if len(rest) > MAX_TOKEN_BYTES:
+            raise _token_too_long(f"{source}, line {line}")
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        yield block
 
 
 def _token_too_long(place: str) -> InputError:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sensevec.errors import InputError
-from sensevec.io.files import StrPath
+from sensevec.io.files import StrPath, as_path
 from sensevec.lexicon.senses import Sense, SenseId
 from sensevec.progress import SILENT, Progress
 from sensevec.wordnet.babelnet import SynsetMap, read_map
@@ -25,8 +25,9 @@ class Inventory:
     ) -> None:
         self.is_named = wordnet is not None
         """Whether the user gave WordNet, as opposed to its being found."""
-        self._wordnet_path = _find_wordnet() if wordnet is None else Path(wordnet)
-        self._map_path, self._progress, self._is_faulty = map, progress, False
+        self._wordnet_path = _find_wordnet() if wordnet is None else as_path(wordnet)
+        self._map_path = None if map is None else as_path(map)
+        self._progress, self._is_faulty = progress, False
 
     @classmethod
     def of(cls, wordnet: "Inventory | StrPath | None", progress: Progress) -> "Inventory":

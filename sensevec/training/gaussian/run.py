@@ -1,16 +1,14 @@
 """A training run: passes over text, a checkpoint after each, and going on from a saved model."""
 
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from sensevec.errors import OptionError
 from sensevec.formats.loading import Model, load_gaussian
 from sensevec.formats.npz import write_model
-from sensevec.io.files import StrPath, as_paths, check_output
+from sensevec.io.files import StrPath, as_path, check_output
 from sensevec.model.gaussian import GaussianModel, Run, Settings
 from sensevec.model.table import GaussianTable, Start
 from sensevec.options import GaussianOptions, flag_name
@@ -20,6 +18,7 @@ from sensevec.ranker.tables import Ranker
 from sensevec.runtime.memory import return_freed_memory, without_cycle_collection
 from sensevec.runtime.threads import usable_threads
 from sensevec.text.corpus import Corpus, read_corpus
+from sensevec.text.sources import Corpora, as_sources, files_among
 from sensevec.training.gaussian.checkpoints import Checkpoint
 from sensevec.training.gaussian.nesting import Nesting, nest_senses
 from sensevec.training.gaussian.passes import sampled_text, train_pass
@@ -37,7 +36,7 @@ _FIXED = ("size", "covariance", "keep_case", "keep_punctuation")
 
 
 def train_gauss(
-    corpora: StrPath | Iterable[StrPath],
+    corpora: Corpora,
     output: StrPath | None = None,
     options: GaussianOptions | None = None,
     *,
@@ -53,16 +52,16 @@ def train_gauss(
     With `resume`, and that model's options unless others are given: on the text that it last saw,
     go on until `iter` passes are made in all; on other text, add its words and make `iter` more.
     """
-    paths, inventory = as_paths(corpora), Inventory(wordnet, map, progress)
-    target = None if output is None else Path(output)
+    sources, inventory = as_sources(corpora), Inventory(wordnet, map, progress)
+    target = None if output is None else as_path(output)
     if target is not None:
-        check_output(target, [*paths, *inventory.paths])
+        check_output(target, [*files_among(sources), *inventory.paths])
     start = None if resume is None else load_gaussian(resume, progress)
     checkpoint = Checkpoint(target, start, progress)
 
     table, settings = _starting_point(options, start, inventory)
     aliases = other_spellings(inventory, table.tokens)
-    corpus = read_corpus(paths, settings.options, progress, known=table.tokens, aliases=aliases)
+    corpus = read_corpus(sources, settings.options, progress, known=table.tokens, aliases=aliases)
     return_freed_memory()
     settings = replace(settings, run=_take_in(corpus, table, settings, start))
     if start is not None and settings.run.is_finished:
@@ -165,7 +164,7 @@ def _earlier(start: GaussianModel | None, corpus: Corpus, table: GaussianTable) 
 def _starting_point(
     options: GaussianOptions | None, model: GaussianModel | None, inventory: Inventory
 ) -> tuple[GaussianTable, Settings]:
-    options = options or (GaussianOptions() if model is None else model.options)
+    options = GaussianOptions.or_default(options or (None if model is None else model.options))
     if options.senses is None:
         before = None if model is None else model.options.senses
         options = replace(options, senses=before or ("wordnet" if inventory.is_named else None))

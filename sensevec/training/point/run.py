@@ -1,10 +1,8 @@
 """Training a gensim model on text from the shared reader, and saving what it learnt."""
 
 import logging
-from collections.abc import Iterable
 from contextlib import ExitStack, nullcontext
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,7 @@ from sensevec.arrays import Floats, Ints
 from sensevec.errors import DivergenceError, InputError
 from sensevec.formats.sidecar import sidecar_path, write_sidecar
 from sensevec.formats.word2vec import write_text
-from sensevec.io.files import StrPath, as_paths, check_output, is_device, open_output
+from sensevec.io.files import StrPath, as_path, check_output, is_device, open_output
 from sensevec.lexicon.senses import sense_lemmas
 from sensevec.model.embeddings import Embeddings
 from sensevec.options import PointOptions
@@ -24,6 +22,7 @@ from sensevec.runtime.threads import usable_threads
 from sensevec.text.corpus import Corpus, nothing_compared, read_corpus
 from sensevec.text.interning import LINE_BREAK
 from sensevec.text.sampling import NOISE_POWER, keep_thresholds
+from sensevec.text.sources import Corpora, as_sources, files_among
 from sensevec.training.point.feed import Feed
 from sensevec.training.point.ngrams import buckets_for, lemma_ngrams
 from sensevec.training.senses.sources import settle_inventory
@@ -34,7 +33,7 @@ _GENSIM_LOG = logging.getLogger("gensim.models.word2vec")
 
 
 def train(
-    corpora: StrPath | Iterable[StrPath],
+    corpora: Corpora,
     output: StrPath | None = None,
     options: PointOptions | None = None,
     *,
@@ -48,18 +47,18 @@ def train(
     `output` gets them as word2vec text, and `model_path` the whole model, for gensim to load.
     Rare senses draw on WordNet if it is at hand; `map` links BabelNet ids to it.
     """
-    paths, options = as_paths(corpora), options or PointOptions()
+    sources, options = as_sources(corpora), PointOptions.or_default(options)
     inventory = Inventory(wordnet, map, progress)
-    vectors_file = None if output is None else Path(output)
+    vectors_file = None if output is None else as_path(output)
     counts_file = (
         sidecar_path(vectors_file) if vectors_file and not is_device(vectors_file) else None
     )
-    model_file = None if model_path is None else Path(model_path)
+    model_file = None if model_path is None else as_path(model_path)
     outputs = list(filter(None, (vectors_file, counts_file, model_file)))
     for index, path in enumerate(outputs):
-        check_output(path, [*paths, *inventory.paths, *outputs[:index]])
+        check_output(path, [*files_among(sources), *inventory.paths, *outputs[:index]])
 
-    corpus = read_corpus(paths, options, progress, is_fitted=_is_too_rare)
+    corpus = read_corpus(sources, options, progress, is_fitted=_is_too_rare)
     has_senses = any(sense_lemmas(corpus.tokens))
     if corpus.has_senses and not (has_senses or options.keep_words):
         raise InputError(
