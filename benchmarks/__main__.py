@@ -13,6 +13,7 @@ NEEDS = {
     "vectors": [],
     "senses": ["corpus", "men", "semcor", "wordnet", "wsd"],
     "taxonomy": ["corpus", "baroni", "hyperlex", "semcor", "wordnet"],
+    "induction": ["corpus", "semeval", "coarse", "scws", "semcor", "wordnet", "wsd"],
     "shapes": ["corpus"],
     "scale": ["corpus"],
 }
@@ -24,6 +25,9 @@ for name, help in {
     "men": "the MEN dataset",
     "baroni": "Baroni et al.'s entailment pairs",
     "hyperlex": "all of HyperLex's pairs",
+    "semeval": "SemEval-2010's folder, with dataset.txt and key.txt",
+    "coarse": "CoarseWSD-20, with a folder for each word",
+    "scws": "the ratings of SCWS",
     "wordnet": "WordNet 3.0",
     "semcor": "SemCor 3.0",
     "wsd": "a folder with senseval2, semeval2007 and semeval2015 in the unified format",

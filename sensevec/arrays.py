@@ -38,6 +38,12 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
     return np.asarray(np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum()))
 
 
+def distinct(*arrays: Ints) -> Ints:
+    """As `np.unique`, whose hash table takes fifty times as long on millions of numbers."""
+    values = np.sort(np.concatenate([array.ravel() for array in arrays]))
+    return np.delete(values, np.flatnonzero(values[1:] == values[:-1]))
+
+
 def grown(array: np.ndarray, size: int) -> np.ndarray:
     """With at least `size` rows. Doubling keeps the cost of growing linear."""
     if size <= len(array):

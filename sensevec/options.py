@@ -1,6 +1,7 @@
 """Every setting of training and scoring, with its default, its range and its help, written once."""
 
 import math
+import sys
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Literal, Self, TypeVar, cast, get_args, get_origin
@@ -17,11 +18,11 @@ ExportFormat = Literal["word2vec", "binary", "projector"]
 Measure = Literal["cosine", "kl", "ip"]
 PartOfSpeech = Literal["n", "v", "a", "r"]
 Relation = Literal["broader", "narrower"]
-Senses = Literal["annotated", "wordnet"]
+Senses = Literal["annotated", "wordnet", "induced"]
 Sort = Literal["similarity", "sigma"]
 Strategy = Literal["max", "weighted"]
 TagFormat = Literal["text", "jsonl", "keys"]
-Task = Literal["similarity", "entailment", "wsd"]
+Task = Literal["similarity", "entailment", "wsd", "induction", "context"]
 Use = Literal["senses", "words"]
 
 DEFAULT_LANGUAGE = "en"
@@ -145,7 +146,8 @@ class GaussianOptions(TrainingOptions):
     negative: int = _negative(8)
     senses: Senses | None = option(
         None,
-        "Those of the text, or all WordNet's too. By default the latter if --wordnet is given.",
+        "Those tagged in the text; those and all of WordNet's, which is the default if --wordnet "
+        "is given; or those found by clustering each word's contexts.",
     )
     covariance: Covariance = option("spherical", "One variance a token, or one a dimension.")
     energy: Energy = option("ip", "KL divergence, or expected likelihood (inner product).")
@@ -174,7 +176,9 @@ class GaussianOptions(TrainingOptions):
 
     @property
     def least_sense_count(self) -> int:
-        return 1 if self.senses == "wordnet" else super().least_sense_count
+        """Where senses are induced, a tagged word is read as the plain word."""
+        special = {"wordnet": 1, "induced": sys.maxsize}
+        return special.get(self.senses or "", super().least_sense_count)
 
     @property
     def rates(self) -> tuple[float, float]:

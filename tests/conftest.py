@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from sensevec import GaussianOptions, train_gauss
 from sensevec.cli import app
-from tests.samples import SIZE, topical_text, write_wordnet
+from tests.samples import SIZE, planted_text, topical_text, write_wordnet
 
 settings.register_profile(
     "seeded",
@@ -61,6 +61,20 @@ def all_senses(text, wordnet):
     """With every sense of the made-up WordNet."""
     path = text.with_name("all-senses.npz")
     train_gauss(text, path, GaussianOptions(size=SIZE, threads=1), wordnet=wordnet)
+    return path
+
+
+@pytest.fixture(scope="session")
+def planted(text):
+    path = text.with_name("planted.txt")
+    path.write_text(planted_text(np.random.default_rng(1), 4000))
+    return path
+
+
+@pytest.fixture(scope="session")
+def induced(planted):
+    path = planted.with_name("induced.npz")
+    train_gauss(planted, path, GaussianOptions(size=SIZE, threads=1, senses="induced"))
     return path
 
 

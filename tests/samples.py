@@ -18,6 +18,12 @@ TOPICS = {
     "goose_wn:01855672n": [f"bird{n}" for n in range(15)],
 }
 
+PLANTED = {
+    "bank": {"money": 0.5, "water": 0.2},
+    "will": {"bird": 0.4, "πέτρα": 0.25, "money": 0.1},
+    "石": {"πέτρα": 0.3, "water": 0.1},
+}
+
 _SYNSETS = {
     "09213565n": (["bank%1:17:01::"], 'sloping land by water; "water1 water2"'),
     "08420278n": (["bank%1:14:00::", "lender%1:14:00::"], "a firm that keeps money"),
@@ -80,6 +86,17 @@ def topical_text(rng, lines):
         if rng.random() < 1 / 3:
             words.insert(5, sense)
         text.append(" ".join(words) + "\n")
+    return "".join(text)
+
+
+def planted_text(rng, lines, words=PLANTED):
+    """Each line has one topic. `words` gives the chance that a line of a topic has a word."""
+    text = []
+    for number in range(lines):
+        topic = rng.choice(["water", "money", "bird", "πέτρα"])
+        line = [f"{topic}{each}" for each in rng.integers(15, size=10)]
+        line[4:4] = [word.title() for word in words if rng.random() < words[word].get(topic, 0)]
+        text.append(" ".join([*line[:7], f"(once{number}),", *line[7:]]) + ".\n")
     return "".join(text)
 
 

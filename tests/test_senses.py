@@ -23,8 +23,8 @@ from sensevec import (
 )
 from sensevec.lexicon.senses import split_sense
 from sensevec.model.table import GaussianTable
+from sensevec.text.quoting import sides
 from sensevec.training.gaussian import run
-from sensevec.training.gaussian.senses import window
 from tests.samples import MAP, MONEY, RIVER, SIZE, pack, write
 
 OPTIONS = GaussianOptions(size=SIZE, threads=1)
@@ -46,7 +46,7 @@ def test_a_window_stops_at_the_ends_of_its_line(ids, reach):
         )
 
     expected = [[seen(p, p + d) for d in range(-reach, reach + 1) if d] for p in range(len(ids))]
-    assert window(np.array(ids), np.arange(len(ids)), reach).tolist() == expected
+    assert sides(np.array(ids), np.arange(len(ids)), reach).tolist() == expected
 
 
 def test_an_annotated_token_teaches_its_word_too(text):

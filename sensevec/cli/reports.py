@@ -8,7 +8,15 @@ from sensevec.cli.terminal import table
 from sensevec.lexicon.senses import sense_lemmas, split_sense
 
 if TYPE_CHECKING:
-    from sensevec.evaluation.results import GradedScore, LabelScore, PairScore, Score, WsdScore
+    from sensevec.evaluation.results import (
+        ContextScore,
+        GradedScore,
+        InductionScore,
+        LabelScore,
+        PairScore,
+        Score,
+        WsdScore,
+    )
     from sensevec.model.embeddings import Embeddings
     from sensevec.query.neighbors import Facts, Neighborhood
 
@@ -75,12 +83,20 @@ def _shortened(gloss: str) -> str:
 
 
 def score_lines(results: Sequence["Score"]) -> Iterator[str]:
-    from sensevec.evaluation.results import GradedScore, LabelScore, WsdScore
+    from sensevec.evaluation.results import (
+        ContextScore,
+        GradedScore,
+        InductionScore,
+        LabelScore,
+        WsdScore,
+    )
 
     sections = [
         _graded([result for result in results if isinstance(result, GradedScore)]),
         _labelled([result for result in results if isinstance(result, LabelScore)]),
         _disambiguated([result for result in results if isinstance(result, WsdScore)]),
+        _induced([result for result in results if isinstance(result, InductionScore)]),
+        _in_context([result for result in results if isinstance(result, ContextScore)]),
         _compared(results),
     ]
     for number, (header, *rows) in enumerate(section for section in sections if section[1:]):
@@ -121,6 +137,37 @@ def _disambiguated(results: Sequence["WsdScore"]) -> list[tuple[str, ...]]:
             _interval(r.interval),
             _figure(r.first_sense),
             *(_figure(r.f1_by_pos.get(pos)) for pos in "nvar"),
+        )
+        for r in results
+    ]
+
+
+def _induced(results: Sequence["InductionScore"]) -> list[tuple[str, ...]]:
+    header: tuple[str, ...] = ("dataset", "task", "words covered", "instances", "senses a word")
+    return [(*header, "ARI", "95% interval")] + [
+        (
+            r.dataset,
+            r.task,
+            f"{r.covered}/{r.words}",
+            f"{r.instances:,}",
+            f"{r.senses_per_word:.1f}",
+            _figure(r.ari),
+            _interval(r.interval),
+        )
+        for r in results
+    ]
+
+
+def _in_context(results: Sequence["ContextScore"]) -> list[tuple[str, ...]]:
+    header: tuple[str, ...] = ("dataset", "task", "gold", "covered", "AvgSimC", "MaxSimC")
+    return [(*header, "words alone", "AvgSimC, covered only", "95% interval")] + [
+        (
+            r.dataset,
+            r.task,
+            str(r.gold_column),
+            f"{r.covered}/{r.pairs}",
+            *map(_figure, (r.spearman, r.spearman_best, r.spearman_words, r.spearman_covered)),
+            _interval(r.interval),
         )
         for r in results
     ]

@@ -14,6 +14,12 @@ from sensevec.options import GaussianOptions, PointOptions
 
 Corpora = Annotated[list[Path], typer.Argument(help="Text files, which may be compressed.")]
 
+_NO_TAGS = (
+    "The text has no sense tags. To get senses from it, run train-gauss with --senses induced "
+    "(any language), or with --wordnet PATH (English)."
+)
+_NO_SPLITS = "No word had several uses that were common enough to tell apart. Give more text."
+
 
 def train(
     terminal: Terminal,
@@ -32,7 +38,8 @@ def train(
     embeddings = sensevec.train(
         corpus, output, options, model_path=model_path, wordnet=wordnet, map=map, progress=terminal
     )
-    terminal.result(*reports.written(embeddings, output, "word2vec"))
+    data, lines = reports.written(embeddings, output, "word2vec")
+    terminal.result(data, lines + [_NO_TAGS] * (not data["senses"]))
 
 
 def train_gauss(
@@ -43,6 +50,10 @@ def train_gauss(
     resume: Annotated[
         Path | None,
         typer.Option(help="A checkpoint to finish, or a model to go on from, with its settings."),
+    ] = None,
+    from_vectors: Annotated[
+        Path | None,
+        typer.Option("--from", help="Word vectors of any tool, which stay as they are."),
     ] = None,
     wordnet: WordNetPath = None,
     map: MapPath = None,
@@ -57,7 +68,15 @@ def train_gauss(
     start = None if resume is None else load_gaussian(resume, terminal)
     options = replace(GaussianOptions() if start is None else start.options, **settings)
     model = sensevec.train_gauss(
-        corpus, output, options, resume=start, wordnet=wordnet, map=map, progress=terminal
+        corpus,
+        output,
+        options,
+        resume=start,
+        from_vectors=from_vectors,
+        wordnet=wordnet,
+        map=map,
+        progress=terminal,
     )
     data, lines = reports.written(model, output, "Gaussian")
-    terminal.result(data | {"losses": model.losses}, lines)
+    advice = _NO_SPLITS if model.options.senses == "induced" else _NO_TAGS
+    terminal.result(data | {"losses": model.losses}, lines + [advice] * (not data["senses"]))

@@ -85,3 +85,13 @@ def nothing_found(source: Path, format: str, language: str, findings: Findings) 
         files = {"wsd": "*.data.xml", "semcor": "*.xml or br-*"}.get(format, "*.xml")
         found = f"has no sentences in `{format}` format (in a folder or archive, {files} is read)"
     return InputError(f"{source} {found}.")
+
+
+class Mention(NamedTuple):
+    """A word that stands, in some form, at `tokens[start:end]`."""
+
+    word: str
+    tokens: Sequence[str]
+    start: int
+    end: int
+    pos: str | None = None

@@ -1,7 +1,8 @@
 """Word pairs with a gold value, in whatever layout they were published or saved."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -42,6 +43,8 @@ class Dataset:
     """Its name, or its number if there is no header."""
     is_about_entailment: bool
     """Whether its name, its header or its kinds of pair say so."""
+    lines: list[tuple[int, list[str]]] = field(repr=False)
+    """The number and the cells of each pair's line."""
 
     @property
     def has_labels(self) -> bool:
@@ -51,6 +54,13 @@ class Dataset:
     @property
     def gold(self) -> Floats:
         return np.maximum(self.ratings, 0) if self.has_labels else self.ratings
+
+    def rows(
+        self, found: Iterable[tuple[str, ...]], covered: np.ndarray
+    ) -> Iterator[tuple[str, ...]]:
+        """For `--pairs`, from each pair's score and two tokens."""
+        for words, gold, own, is_covered in zip(self.pairs, self.gold, found, covered, strict=True):
+            yield self.name, *words, f"{gold:.15g}", *(own if is_covered else ("", "", ""))
 
 
 class _Row(NamedTuple):
@@ -105,7 +115,10 @@ def read_dataset(source: StrPath, columns: str | None = None) -> Dataset:
     is_about_entailment = any(map(_ENTAILMENT.search, [Path(source).name, *header])) or any(
         _HYPERLEX_RELATION.fullmatch(cell) for cells in sample for cell in cells
     )
-    return Dataset(name, pairs, np.array(ratings, float), gold_column, is_about_entailment)
+    numbered = [(row.number, row.cells) for row in rows]
+    return Dataset(
+        name, pairs, np.array(ratings, float), gold_column, is_about_entailment, numbered
+    )
 
 
 def _find_separator(lines: list[str], name: str) -> str:

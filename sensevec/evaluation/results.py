@@ -1,10 +1,14 @@
 """What `score` returns. A figure is None where it is undefined, as when no pair is covered."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sensevec.arrays import Floats
 from sensevec.evaluation.statistics import Interval, Statistic, interval, value
 from sensevec.options import Measure, Strategy, Task
+
+PAIRS_HEADER = "dataset", "word1", "word2", "gold", "score", "token1", "token2"
 
 
 @dataclass(frozen=True)
@@ -81,4 +85,49 @@ class WsdScore:
     against: Comparison | None
 
 
-Score = GradedScore | LabelScore | WsdScore
+@dataclass(frozen=True, kw_only=True)
+class InductionScore:
+    dataset: str
+    task: Task
+    words: int
+    covered: int
+    """Words that the model has. Any other counts as having one sense."""
+    instances: int
+    ari: float | None
+    """The mean over words of the adjusted Rand index."""
+    interval: Interval | None
+    ari_by_word: dict[str, float]
+    senses_per_word: float
+    against: Comparison | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContextScore:
+    """Each Spearman is over all pairs, with those not covered ranked last, unless it says not."""
+
+    dataset: str
+    task: Task
+    gold_column: str | int
+    pairs: int
+    covered: int
+    spearman: float | None
+    """AvgSimC: the cosines of all senses, weighted by their probabilities in the two contexts."""
+    spearman_best: float | None
+    """MaxSimC: the cosine of the likeliest senses."""
+    spearman_words: float | None
+    """The cosine of the words, whatever the contexts."""
+    spearman_covered: float | None
+    interval: Interval | None
+    """Of `spearman_covered`."""
+    against: Comparison | None
+
+
+Score = GradedScore | LabelScore | WsdScore | InductionScore | ContextScore
+
+
+class Scored(NamedTuple):
+    """A result, and the table behind it that `--pairs` writes."""
+
+    result: Score
+    header: tuple[str, ...] = ()
+    rows: Iterable[tuple[str, ...]] = ()

@@ -1,34 +1,23 @@
-"""Scoring a model on datasets: word pairs here, and tagged text in `wsd`."""
+"""Scoring a model on datasets: which task they are for, and where the results go."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from sensevec.arrays import Floats
 from sensevec.errors import OptionError
-from sensevec.evaluation.datasets import Dataset, dataset_path, read_dataset
-from sensevec.evaluation.matching import Matching
-from sensevec.evaluation.results import Comparison, GradedScore, LabelScore, Score, compare
-from sensevec.evaluation.statistics import (
-    Statistic,
-    average_precision,
-    best_f1,
-    interval,
-    spearman,
-    value,
-)
-from sensevec.formats.loading import Model, load, source_path
+from sensevec.evaluation.datasets import dataset_path
+from sensevec.evaluation.labelled_uses import pairs_of_files
+from sensevec.evaluation.pairs import score_pairs
+from sensevec.evaluation.results import Score
+from sensevec.formats.loading import Model, source_path
 from sensevec.io.archives import plain_name
 from sensevec.io.cells import as_tsv
 from sensevec.io.files import StrPath, as_path, as_paths, check_output, open_output
-from sensevec.model.embeddings import Embeddings
-from sensevec.options import Measure, ScoreOptions, Task
+from sensevec.options import ScoreOptions, Task
 from sensevec.progress import SILENT, Progress
 from sensevec.wordnet.inventory import Inventory
 
-_PAIRS_HEADER: tuple[str, ...] = ("dataset", "word1", "word2", "gold", "score", "token1", "token2")
+_OF_TEXT = "wsd", "induction"
 
 
 def score(
@@ -44,134 +33,68 @@ def score(
 ) -> list[Score]:
     """Score a model on each dataset: a path, `ws353` or `simlex999`.
 
-    `against` is a second model to compare with, and `pairs` a file for each pair's own score.
+    `against` is a second model to compare with, and `pairs` a file for each item's own result.
     `wordnet` and `map` are for the sense keys of a `*.data.xml`.
     """
     sources, options = as_paths(datasets), ScoreOptions.or_default(options)
-    are_tagged = [
-        plain_name(source.name).endswith(".data.xml") or source.is_dir() for source in sources
-    ]
-    if options.task == "wsd" or (options.task is None and any(are_tagged) and all(are_tagged)):
-        if pairs is not None or options.measure or options.columns:
-            raise OptionError("--pairs, --columns and --measure are for word pairs, not for wsd.")
+    task = _task_of(sources, options)
+    _refuse_unused(task, options, pairs)
+    if pairs is not None:
+        models = source_path(model), source_path(against)
+        check_output(
+            as_path(pairs), [wordnet, map, *models, *(f for s in sources for f in _files_of(s))]
+        )
+
+    # Choosing senses needs Numba, which takes a moment to load.
+    if task == "wsd":
         from sensevec.evaluation.wsd import score_wsd
 
         return list(score_wsd(model, sources, against, Inventory(wordnet, map, progress), progress))
-    if any(are_tagged):
-        raise OptionError("A *.data.xml has no word pairs. Score it by itself, with --task wsd.")
-    if pairs is not None:
-        inputs = [
-            wordnet,
-            map,
-            source_path(model),
-            source_path(against),
-            *(dataset_path(s) for s in sources),
-        ]
-        check_output(as_path(pairs), inputs)
-    # Datasets are quick to read, so their mistakes come first.
-    loaded = [read_dataset(source, options.columns) for source in sources]
-    embeddings = load(model, progress)
-    rival = None if against is None else load(against, progress)
+    if task == "induction":
+        from sensevec.evaluation.induction import score_induction
 
-    results, rows = [], [_PAIRS_HEADER]
-    for dataset in loaded:
-        is_entailment = dataset.has_labels or dataset.is_about_entailment
-        task = options.task or ("entailment" if is_entailment else "similarity")
-        trial = _Trial(embeddings, dataset, task, options)
-        if trial.covered.mean() < 0.1:
-            progress.note(
-                f"The model covers few pairs of {dataset.name}; the first is {dataset.pairs[0]}."
+        scored = list(score_induction(model, sources, against, progress))
+    elif task == "context":
+        from sensevec.evaluation.context import score_context
+
+        scored = list(score_context(model, sources, options.columns, against, progress))
+    else:
+        scored = list(score_pairs(model, sources, options, against, progress))
+    if pairs is not None and scored:
+        with open_output(as_path(pairs)) as stream:
+            stream.write(as_tsv(chain([scored[0].header], *(each.rows for each in scored))))
+    return [each.result for each in scored]
+
+
+def _task_of(sources: list[Path], options: ScoreOptions) -> Task | None:
+    """None for pairs of words, where each dataset may have its own."""
+    if options.task in _OF_TEXT:
+        return options.task
+    kinds = {_kind_of(source): source for source in sources}
+    for kind in filter(None, kinds):
+        if options.task or len(kinds) > 1:
+            raise OptionError(
+                f"{kinds[kind]} has no word pairs. Score it by itself, with --task {kind}."
             )
-        comparison = None
-        if rival is not None:
-            name = str(source_path(against) or rival)
-            comparison = trial.compare(_Trial(rival, dataset, task, options), name)
-        results.append(trial.result(comparison))
-        rows += trial.rows() if pairs is not None else []
-    if pairs is not None:
-        with open_output(Path(pairs)) as stream:
-            stream.write(as_tsv(rows))
-    return results
+        return kind
+    return options.task
 
 
-class _Trial:
-    """One model on one dataset."""
-
-    def __init__(
-        self, embeddings: Embeddings, dataset: Dataset, task: Task, options: ScoreOptions
-    ) -> None:
-        self.dataset, self.task, self.options = dataset, task, options
-        self.measure: Measure = options.measure or (
-            "kl" if task == "entailment" and embeddings.variances is not None else "cosine"
-        )
-        if self.measure != "cosine":
-            embeddings.require_variances(f"--measure {self.measure}")
-        self.matching = Matching(embeddings, dataset.pairs, options, self.measure)
-        self.covered = self.matching.covered
-        # Uncovered pairs rank last: at −1 among cosines, below everything otherwise.
-        self.scores = np.full(len(self.covered), -1 if self.measure == "cosine" else -np.inf, float)
-        self.scores[self.covered] = self.matching.scores(self.measure)
-        self.by_labels = task == "entailment" and dataset.has_labels
-        self.gold = dataset.gold if self.by_labels else dataset.ratings
-        self.headline: Callable[[Floats, Floats], Statistic] = (
-            average_precision if self.by_labels else spearman
-        )
-
-    def result(self, against: Comparison | None) -> Score:
-        gold, scores = self.gold[self.covered], self.scores[self.covered]
-        headline = self.headline(gold, scores)
-        common: dict[str, Any] = {
-            "dataset": self.dataset.name,
-            "task": self.task,
-            "gold_column": self.dataset.gold_column,
-            "pairs": len(self.covered),
-            "covered": len(gold),
-            "used": self.matching.used(),
-            "measure": self.measure,
-            "strategy": self.options.strategy,
-            "interval": interval(headline, len(gold)),
-            "against": against,
-        }
-        if not self.by_labels:
-            on_all = value(spearman(self.gold, self.scores), len(self.covered))
-            return GradedScore(
-                **common, spearman=on_all, spearman_covered=value(headline, len(gold))
-            )
-
-        baselines = {
-            "always_true": _label_figures(gold, np.zeros(len(gold))),
-            "cosine": _label_figures(gold, self.matching.scores("cosine")),
-        }
-        if (ratios := self.matching.log_count_ratios()) is not None:
-            baselines["frequency"] = _label_figures(gold, ratios, -ratios)
-        reverse = self.matching.scores("kl", reverse=True) if self.measure == "kl" else None
-        common |= _label_figures(gold, scores, reverse)
-        return LabelScore(**common, baselines=baselines)
-
-    def compare(self, other: "_Trial", name: str) -> Comparison:
-        both = self.covered & other.covered
-        gold, count = self.gold[both], int(both.sum())
-        ours, theirs = (self.headline(gold, trial.scores[both]) for trial in (self, other))
-        return compare(ours, theirs, count, name)
-
-    def rows(self) -> Iterator[tuple[str, ...]]:
-        closest = iter(self.matching.closest(self.measure))
-        for words, gold, own, covered in zip(
-            self.dataset.pairs, self.gold, self.scores, self.covered, strict=True
-        ):
-            found = (repr(float(own)), *next(closest)) if covered else ("", "", "")
-            yield self.dataset.name, *words, f"{gold:.15g}", *found
+def _kind_of(source: Path) -> Task | None:
+    if pairs_of_files(source):
+        return "induction"
+    return "wsd" if plain_name(source.name).endswith(".data.xml") or source.is_dir() else None
 
 
-def _label_figures(
-    labels: Floats, scores: Floats, reverse: Floats | None = None
-) -> dict[str, float | None]:
-    """A symmetric measure has no `reverse`, and so no direction."""
-    direction = None
-    if reverse is not None and labels.any():
-        direction = float((np.sign(scores - reverse)[labels == 1].mean() + 1) / 2)
-    return {
-        "ap": value(average_precision(labels, scores), len(labels)),
-        "f1": value(best_f1(labels, scores), len(labels)),
-        "direction": direction,
+def _files_of(source: Path) -> list[Path]:
+    return [dataset_path(source), *chain.from_iterable(pairs_of_files(source))]
+
+
+def _refuse_unused(task: Task | None, options: ScoreOptions, pairs: StrPath | None) -> None:
+    given = {
+        "--pairs": task == "wsd" and pairs is not None,
+        "--columns": task in _OF_TEXT and options.columns,
+        "--measure": task in (*_OF_TEXT, "context") and options.measure,
     }
+    for flag in filter(given.get, given):
+        raise OptionError(f"{flag} is for word pairs, not for {task}. Leave it out.")

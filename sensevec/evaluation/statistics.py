@@ -4,11 +4,13 @@ A statistic maps rows of weights (how often each pair was drawn) to a value for 
 NaN where it is undefined. The plain statistic is that of a row of ones.
 """
 
-from collections.abc import Callable
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from sensevec.arrays import Floats
+from sensevec.arrays import Floats, Ints
 
 Statistic = Callable[[Floats], Floats]
 Interval = tuple[float, float]
@@ -69,6 +71,19 @@ def best_f1(labels: Floats, scores: Floats) -> Statistic:
 def f1(hits: Floats, answered: Floats) -> Statistic:
     """The harmonic mean of the share of answers, and the share of all instances, that are right."""
     return lambda weights: 2 * (weights @ hits) / (weights @ answered + weights.sum(axis=1))
+
+
+def adjusted_rand_index(first: Sequence[object] | Ints, second: Sequence[object] | Ints) -> float:
+    """Hubert and Arabie's: 1 where two labellings group things alike, and 0 for chance."""
+
+    def pairs_together(*labellings: Iterable[object]) -> int:
+        return sum(math.comb(size, 2) for size in Counter(zip(*labellings, strict=True)).values())
+
+    one, other, both = pairs_together(first), pairs_together(second), pairs_together(first, second)
+    if one == other == both:
+        return 1.0
+    expected = one * other / math.comb(len(first), 2)
+    return (both - expected) / ((one + other) / 2 - expected)
 
 
 def mean(values: Floats) -> Statistic:

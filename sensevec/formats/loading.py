@@ -55,7 +55,7 @@ def load_gaussian(model: Model, progress: Progress = SILENT) -> GaussianModel:
     if not isinstance(loaded := _opened(model, progress), GaussianModel):
         raise InputError(
             f"{source_path(model) or 'The model'} has no variances or contexts. Give a model from "
-            "train-gauss, or one that word2gauss saved with full=True."
+            "train-gauss, or one that word2gauss saved with full=True. For vectors, use --from."
         )
     return loaded
 

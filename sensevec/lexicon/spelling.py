@@ -28,6 +28,16 @@ class Spelling:
         return [with_true_id(token) if ":" in token else token for token in tokens]
 
 
+def only_with_capitals(tokens: list[str]) -> dict[str, int]:
+    """For lower-cased text: the index of `Paris` under `paris`, where that is no token itself."""
+    cased = {
+        lower: at
+        for at in reversed(range(len(tokens)))
+        if (lower := tokens[at].lower()) != tokens[at]
+    }
+    return {lower: cased[lower] for lower in cased.keys() - tokens} if cased else {}
+
+
 def word_span(token: str) -> tuple[int, int]:
     """Where a token starts and ends without the punctuation around it."""
     start, end = 0, len(token)

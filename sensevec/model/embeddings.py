@@ -80,6 +80,11 @@ class Embeddings:
         lengths = np.sqrt(np.einsum("ij,ij->i", self.means, self.means))
         return np.where(lengths > 0, lengths, 1)
 
+    @cached_property
+    def glosses(self) -> list[str]:
+        """What the model itself says of each row: nothing, unless it is an induced sense."""
+        return [""] * len(self)
+
     def log_variances(self, rows: Ints | int | slice) -> Floats:
         """Logs of the geometric means over dimensions: the plain product underflows."""
         variances = self.require_variances("Comparing variances")[rows]

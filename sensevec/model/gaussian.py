@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
+from sensevec.arrays import as_blob, from_blob
 from sensevec.errors import SensevecError
 from sensevec.io.files import damaged
 from sensevec.model.embeddings import Embeddings
@@ -67,6 +69,11 @@ class GaussianModel(Embeddings):
             raise
         except (LookupError, TypeError, ValueError) as error:
             raise damaged("The model", error) from error
+
+    @cached_property
+    def glosses(self) -> list[str]:
+        kept = self.checked(lambda arrays: from_blob(arrays.get("glosses", as_blob([]))))
+        return [*kept, *[""] * (len(self) - len(kept))]
 
     @property
     def options(self) -> GaussianOptions:

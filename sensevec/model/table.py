@@ -15,6 +15,8 @@ from sensevec.runtime.memory import CACHE_LINE, check_model_fits
 # Adagrad's sums start above zero, which keeps a row's first steps from being full-sized.
 FIRST_MEAN_SUM = 1000.0
 FIRST_VARIANCE_SUM = 1.0
+FROZEN_SUM = np.float32(1e30)
+"""Adagrad's sum for a mean that is given, and never moves."""
 
 _ROWS_AT_ONCE = 4096
 
@@ -124,8 +126,7 @@ def empty_like(table: np.ndarray, rows: int) -> np.ndarray:
 def initialise(
     rows: np.ndarray, options: GaussianOptions, start: Start, random: np.random.Generator
 ) -> None:
-    # Either energy then starts by dividing the squared distance by 0.1.
-    variance = start.variance or (0.1 if options.energy == "kl" else 0.05)
+    variance = start.variance or first_variance(options)
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         part = rows[first : first + _ROWS_AT_ONCE]
         if start.mean_spread:
@@ -134,6 +135,11 @@ def initialise(
         drawn = variance + start.variance_spread * noise
         part["variance"] = np.clip(drawn, options.min_variance, options.max_variance)
     reset_sums(rows)
+
+
+def first_variance(options: GaussianOptions) -> float:
+    """Either energy then starts by dividing the squared distance by 0.1."""
+    return 0.1 if options.energy == "kl" else 0.05
 
 
 def reset_sums(rows: np.ndarray, chosen: Ints | EllipsisType = ...) -> None:

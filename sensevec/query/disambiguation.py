@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensevec.arrays import Floats, Ints
-from sensevec.corpora.passage import Passage
+from sensevec.corpora.passage import Mention, Passage
 from sensevec.errors import OptionError
 from sensevec.formats.loading import Model
 from sensevec.io.files import StrPath
@@ -81,6 +81,10 @@ class Disambiguator:
     def locate(self, word: str, sentence: str) -> Line:
         """The word, or a form of it, in its sentence. If it is not there it covers no token."""
         entries, tokens = self._entries_of(word), _DASH.sub(" ", sentence).split()
+        if not entries and word in self.embeddings:
+            raise OptionError(f"'{word}' has no senses to choose among. Give a word that has.")
+        if not entries:
+            raise self.embeddings.unknown(word)
         lemmas = {self.entries.names[entry][1:] for entry in entries}
         for length in sorted({1, *(lemma.count("_") + 1 for lemma in lemmas)}, reverse=True):
             for start in range(len(tokens) - length + 1):
@@ -91,6 +95,19 @@ class Disambiguator:
                     odds = {entry: found.get(entry, _WRONG_FORM) for entry in entries}
                     return Line(tokens, [Question(start, start + length, odds)])
         return Line(tokens, [Question(len(tokens) // 2, len(tokens) // 2, entries)])
+
+    def about(self, mentions: Sequence[Mention]) -> Answers:
+        """Each by itself. A word that has no senses has no candidates, and −1 for its best."""
+        lines = []
+        for word, tokens, start, end, pos in mentions:
+            entries = self.entries.of_lemma(lemma_form(word)) or self._entries_of(word)
+            fitting = [entry for entry in entries if self.entries.names[entry][0] == pos] or entries
+            asked = [Question(start, end, dict.fromkeys(fitting, 0.0))] * bool(fitting)
+            lines.append(Line(tokens, asked))
+        bounds, rows, probabilities, best = self.answer(line for line in lines if line.questions)
+        before = np.cumsum([0, *(len(line.questions) for line in lines)])
+        best = np.where(np.diff(before), np.append(best, -1)[before[:-1]], -1)
+        return Answers(bounds[before], rows, probabilities, best)
 
     def knows_context(self, line: Line) -> bool:
         ((start, end, _),) = line.questions
@@ -155,8 +172,4 @@ class Disambiguator:
         if not lemmas:  # it may be spelt in another letter case
             rows = self.embeddings.senses_of(word)
             lemmas = [lemma_form(without_id(self.embeddings.tokens[row])) for row in rows]
-        if entries := {e: 0.0 for lemma in lemmas for e in self.entries.of_lemma(lemma)}:
-            return entries
-        if word in self.embeddings:
-            raise OptionError(f"'{word}' has no senses to choose among. Give a word that has.")
-        raise self.embeddings.unknown(word)
+        return {entry: 0.0 for lemma in lemmas for entry in self.entries.of_lemma(lemma)}

@@ -127,6 +127,11 @@ class Search:
         """A result for each sense of a word, from the one that fits the sentence best."""
         if self.embeddings.find(word) is None and (named := self._names.named(word)):
             word = without_id(self.embeddings.tokens[named[0]])
+        if self._stayed_whole(word):
+            self._progress.note(
+                f"'{word}' has only one use in this model: the sentence has no say."
+            )
+            return [replace(self.near(word)[-1], probability=1.0)]
         (ranked,) = self._disambiguator.rank([(word, sentence)])
         line = self._disambiguator.locate(word, sentence)
         if len(ranked) == 1:
@@ -146,6 +151,12 @@ class Search:
             replace(found[-1], probability=chances[row])
             for found, row in zip(results, rows, strict=True)
         ]
+
+    def _stayed_whole(self, word: str) -> bool:
+        is_induced = any(id.scheme == "ind" for id in kinds_of_id(self.embeddings.tokens))
+        return (
+            is_induced and word in self.embeddings and not self._names.senses_of(without_id(word))
+        )
 
     @cached_property
     def _disambiguator(self) -> "Disambiguator":
@@ -275,5 +286,5 @@ class Search:
             variance=None
             if variances is None
             else float(np.exp(self.embeddings.log_variances(row))),
-            gloss=entries[0].definition if entries else None,
+            gloss=entries[0].definition if entries else self.embeddings.glosses[row] or None,
         )

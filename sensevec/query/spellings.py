@@ -1,10 +1,11 @@
 """What one token of raw text may be: a word of context, and a form of some entries."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from sensevec.formats.loading import Model, load
 from sensevec.lexicon.senses import composed, without_id
-from sensevec.lexicon.spelling import word_span
+from sensevec.lexicon.spelling import only_with_capitals, word_span
 from sensevec.progress import Progress
 from sensevec.ranker.entries import Entries
 from sensevec.ranker.tables import Ranker
@@ -67,7 +68,12 @@ class Analyser:
     def context_row(self, word: str) -> int:
         rows, word_of = self.embeddings.rows, self.ranker.words.word_of
         row = rows.get(word, rows.get(word.lower(), DROPPED))
+        row = self._cased_rows.get(word.lower(), row) if row == DROPPED else row
         return row if 0 <= row < len(word_of) and word_of[row] else DROPPED
+
+    @cached_property
+    def _cased_rows(self) -> dict[str, int]:
+        return only_with_capitals(self.embeddings.tokens)
 
 
 @inlined

@@ -96,7 +96,8 @@ class Spotter:
         word = form[: end - start]
         is_content = len(word) > 1 and word not in FUNCTION_WORDS and any(map(str.isalpha, word))
         side = (word in VERBS_BEFORE_DETERMINER) - (word in NOUNS_AFTER_DETERMINER)
-        kinds = PARTS_OF_SPEECH if is_content else ("", "v", "n")[side]
+        # Those rules are English ones, and an induced sense may be of any language.
+        kinds = PARTS_OF_SPEECH if is_content else ("-", "-v", "-n")[side]
         chosen = [entry for entry in entries if names[entry][0] in kinds][:_MAX_ENTRIES]
         padding = [0] * (_MAX_ENTRIES - len(chosen))
         is_abbreviation, is_possessive = (
@@ -112,7 +113,7 @@ class Spotter:
             bool(after) and not (is_abbreviation or (is_possessive and len(after) == 2)),
             is_possessive,
             form in DETERMINERS and not after,
-            side,
+            side * all(names[entry][0] != "-" for entry in chosen),
             parts.get(bases.get("n", ""), NO_NODE),
             parts.get(bases.get("v", ""), NO_NODE),
             parts.get(form + "." * is_abbreviation, NO_NODE),

@@ -117,12 +117,7 @@ def look(sight: Sight, words: Words, ids: Ints, start: int, end: int) -> None:
     summed = load(sight.document_sum, 0) - recurrences * load(words.vectors, own * WIDTH)
     _set_view(sight, words, DOCUMENT, summed)
 
-    for side in range(2):
-        at, step = end if side else start - 1, 2 * side - 1
-        for distance in range(SENTENCE_REACH):
-            is_inside = 0 <= at < len(ids) and ids[at] >= 0
-            sight.line[side, distance] = words.word_of[ids[at]] if is_inside else 0
-            at += step * is_inside
+    read_line(sight.line, words, ids, start, end)
     for view in range(SENTENCE, VIEWS):
         summed = full_like(summed, _ZERO)
         for side in range(2):
@@ -132,6 +127,17 @@ def look(sight: Sight, words: Words, ids: Ints, start: int, end: int) -> None:
                     weight = words.weights[word, view] * NEARNESS[view, distance]
                     summed = add_product(summed, weight, load(words.vectors, word * WIDTH))
         _set_view(sight, words, view, summed)
+
+
+@inlined
+def read_line(line: Ints, words: Words, ids: Ints, start: int, end: int) -> None:
+    """Fill in a `Sight.line`."""
+    for side in range(2):
+        at, step = end if side else start - 1, 2 * side - 1
+        for distance in range(SENTENCE_REACH):
+            is_inside = 0 <= at < len(ids) and ids[at] >= 0
+            line[side, distance] = words.word_of[ids[at]] if is_inside else 0
+            at += step * is_inside
 
 
 @inlined
@@ -162,8 +168,13 @@ def _move_document_window(sight: Sight, words: Words, ids: Ints, start: int, end
 
 @inlined
 def _set_view(sight: Sight, words: Words, view: int, summed: Any) -> None:
-    scale = _ONE / (np.sqrt(total(summed * summed)) + np.float32(1e-20))
-    store(sight.views, view * WIDTH, scale * summed - load(words.centres, view * WIDTH))
+    store(sight.views, view * WIDTH, shrunk(summed, 1e-20) - load(words.centres, view * WIDTH))
+
+
+@inlined
+def shrunk(vector: Any, shrinkage: float) -> Any:
+    """`arrays.unit`, for compiled code."""
+    return vector * (_ONE / (np.sqrt(total(vector * vector)) + np.float32(shrinkage)))
 
 
 @compiled

@@ -22,6 +22,7 @@ GROUPS = {
     # Whatever the context; `training.senses.usage` lists them.
     "traits": (0.85, -0.2, 0, 0, 0, 0, 0, 0, -0.05, 0.1, -0.2, -0.2, 0.3, 0.6),
 }
+_FOR_INDUCED = {"sense": (4.2, 4.2, 1.4, 1.5, 1.2, 0.7), "traits": (0.2,)}
 _TEMPERATURE = 1.2  # for text that is less like the examples than SemCor's own is
 _ENDS = np.cumsum(list(map(len, GROUPS.values()))).tolist()
 FIRST = dict(zip(GROUPS, [0, *_ENDS], strict=False))
@@ -41,4 +42,16 @@ def default_weights(*, context_only: bool = False) -> Weights:
     linear = np.concatenate(list(GROUPS.values()), dtype=np.float32) / _TEMPERATURE
     if context_only:
         linear[FIRST["traits"] :] = 0
+    return _linear(linear)
+
+
+def induced_weights() -> Weights:
+    """An induced sense has only its own examples. These are a rounded fit to merged words."""
+    linear = np.zeros(FEATURES, np.float32)
+    for group, own in _FOR_INDUCED.items():
+        linear[FIRST[group] : FIRST[group] + len(own)] = own
+    return _linear(linear)
+
+
+def _linear(linear: Floats) -> Weights:
     return Weights(linear, np.zeros((FEATURES, HIDDEN), "f4"), *np.zeros((2, HIDDEN), "f4"))

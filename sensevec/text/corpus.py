@@ -1,6 +1,7 @@
 """The one reader of training text."""
 
 import hashlib
+import shutil
 import tempfile
 import threading
 import zlib
@@ -23,6 +24,7 @@ from sensevec.progress import SILENT, Advance, Progress
 from sensevec.runtime.jit import compiled
 from sensevec.runtime.threads import map_in_order, usable_threads
 from sensevec.text.interning import LINE_BREAK, PADDING, Interner
+from sensevec.text.quoting import Original, Stretch
 from sensevec.text.sources import Source, chunks_of, files_among
 from sensevec.text.vocabulary import DROPPED, Fitted, Vocabulary, choose_vocabulary
 
@@ -33,6 +35,7 @@ class Corpus(Vocabulary):
     """Indices into `tokens`, with `LINE_BREAK` between lines, mapped from a scratch file."""
     digest: str
     """The same for the same files, however they are named, ordered or compressed."""
+    original: Original | None = None
 
 
 class _Block(NamedTuple):
@@ -48,14 +51,16 @@ def read_corpus(
     known: Sequence[str] = (),
     is_fitted: Fitted = lambda counts, *_: counts >= 0,
     aliases: Mapping[str, str] | None = None,
+    *,
+    keeps_original: bool = False,
 ) -> Corpus:
-    """Count and encode text in a single pass. `choose_vocabulary` explains the last arguments."""
+    """Count and encode text in a single pass. See `choose_vocabulary` for the middle arguments."""
     if not sources:
         raise OptionError("Give at least one file or text to train on.")
     for path in filter(Path.is_dir, paths := files_among(sources)):
         raise InputError(f"{path} is a folder. Name the files in it, as with {path}/*.txt.")
     names = ", ".join(map(str, sources))
-    with _scratch_file() as scratch:
+    with _scratch_file() as scratch, _scratch_file() as copy:
         with progress.task("Reading text", total_size(paths) or None, "bytes") as advance:
             interners, blocks = _intern_files(
                 sources, scratch, usable_threads(options.threads), advance
@@ -72,11 +77,16 @@ def read_corpus(
                 f"{names}: {vocabulary.length:,} tokens, and fewer than two that occur "
                 f"{options.least_count} times or more. Give more text, or lower --min-count."
             )
-        final_ids = [ids[place] for place in places]
+        if keeps_original:
+            with _scratch_errors():
+                scratch.seek(0)
+                shutil.copyfileobj(scratch, copy)
+                copy.flush()
+        spellings = [np.append(place, LINE_BREAK).astype(np.int32) for place in places]
+        text, stretches = _renumber_blocks(scratch, blocks, spellings, ids)
         digest = hashlib.sha256(np.sort([block.checksum for block in blocks]).data).hexdigest()
-        return Corpus(
-            **vars(vocabulary), ids=_renumber_blocks(scratch, blocks, final_ids), digest=digest
-        )
+        original = Original(copy, stretches, merged.spelt, ids) if keeps_original else None
+        return Corpus(**vars(vocabulary), ids=text, digest=digest, original=original)
 
 
 def nothing_compared() -> InputError:
@@ -160,15 +170,18 @@ def _token_too_long(place: str) -> InputError:
     )
 
 
-def _renumber_blocks(scratch: IO[bytes], blocks: list[_Block], final_ids: list[Ints]) -> Ints:
+def _renumber_blocks(
+    scratch: IO[bytes], blocks: list[_Block], spellings: Sequence[Ints], final_ids: Ints
+) -> tuple[Ints, list[Stretch]]:
     """Turn each thread's ids into final ones in place, less dropped tokens and empty lines."""
     ids = np.asarray(np.memmap(scratch, np.int32, "r+"))
-    lookups = [np.append(final, np.int32(LINE_BREAK)) for final in final_ids]
-    read = written = 0
+    lookups = [np.append(final_ids, np.int32(LINE_BREAK))[own] for own in spellings]
+    read, written, stretches = 0, 0, []
     for numbering, size, _ in blocks:
+        stretches.append(Stretch(written, size, spellings[numbering]))
         written = _renumber(ids[read : read + size], lookups[numbering], ids, written)
         read += size
-    return ids[:written]
+    return ids[:written], stretches
 
 
 def _merge(interners: list[Interner]) -> tuple[Interner, list[Ints]]:

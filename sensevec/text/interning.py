@@ -35,9 +35,14 @@ class Interner:
         self._spellings: Bytes = np.zeros(_WORD, np.uint8)
         self._used = 0
 
+    @property
+    def spelt(self) -> Bytes:
+        """The distinct tokens in order of id, with a space after each."""
+        return self._spellings[: self._used]
+
     def spellings(self) -> Iterator[bytearray]:
-        """The distinct tokens in order of id, in pieces of text that `encode` takes."""
-        text, start = self._spellings[: self._used].tobytes(), 0
+        """The same in pieces of text that `encode` takes."""
+        text, start = self.spelt.tobytes(), 0
         while start < len(text):
             end = text.find(b" ", start + _PIECE_BYTES) + 1 or len(text)
             yield bytearray(text[start:end] + PADDING)

@@ -93,7 +93,7 @@ class _Forms:
 
     def __init__(self, spelling: Spelling, aliases: Mapping[str, str]) -> None:
         self._aliases = aliases
-        self._normalised, self._interner = spelling.normalise, Interner()
+        self._spelling, self._interner = spelling, Interner()
         self._senses: list[Ints] = []
         self._lemmas: list[Ints] = []
         self.number([""])
@@ -102,8 +102,7 @@ class _Forms:
         return self._interner.size
 
     def add(self, spellings: list[str]) -> Ints:
-        forms = self._normalised(spellings)
-        return self.number(list(map(self._aliases.get, forms, forms)) if self._aliases else forms)
+        return self.number(self._normalised(spellings))
 
     def number(self, forms: list[str]) -> Ints:
         """An empty form, which is what punctuation alone becomes, is `_NO_TOKEN`."""
@@ -123,6 +122,10 @@ class _Forms:
         kept = compress(chain.from_iterable(self._interner.tokens()), is_chosen.tolist())
         # Fresh strings, so that the few which stay do not pin the memory of the many.
         return b" ".join(map(str.encode, kept)).decode().split()
+
+    def _normalised(self, spellings: list[str]) -> list[str]:
+        forms = self._spelling.normalise(spellings)
+        return list(map(self._aliases.get, forms, forms)) if self._aliases else forms
 
     def _interned(self, forms: list[str]) -> Ints:
         text = " ".join([form or "\0" for form in forms])  # no text holds a NUL

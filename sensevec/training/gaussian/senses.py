@@ -1,21 +1,39 @@
 """Senses as Gaussians: each starts where the sense stage puts it, and is then trained."""
 
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Integer, Ints, lengths_of
 from sensevec.model.table import GaussianTable, reset_sums
 from sensevec.options import GaussianOptions
 from sensevec.ranker.space import rarity
-from sensevec.text import sampling
+from sensevec.runtime.bytes import prefetch_row
+from sensevec.runtime.jit import compiled
+from sensevec.runtime.threads import usable_threads
 from sensevec.text.corpus import Corpus
+from sensevec.text.interning import LINE_BREAK
+from sensevec.text.sampling import below, draw, noise_table, random_bits
 from sensevec.training.gaussian.pairs import train_pairs
 from sensevec.training.gaussian.step import rule_for
 from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.examples import Examples
 from sensevec.training.senses.recipe import Recipe
 
-_EXAMPLES_AT_ONCE = 1 << 13
+_EXAMPLES_AT_ONCE = 1 << 12
 _COMMON_CONTEXT = 3e-3
+_GROUPS = 8  # of senses, for threads to share: the same on any machine
+_AHEAD = 16  # places
+_STEPS = 1 << 20  # of a random chance
+
+
+class _Sources(NamedTuple):
+    ids: Ints
+    word_ids: Ints
+    keep: Floats
+    noise: Ints
+    window: int
 
 
 def copy_words(table: GaussianTable, corpus: Corpus) -> None:
@@ -43,12 +61,14 @@ def start_senses(
         options.min_variance,
         options.max_variance,
     )
-    if options.max_norm is not None:
-        means = means / np.maximum(
-            np.linalg.norm(means, axis=1, keepdims=True) / options.max_norm, 1
-        )
-    table.words["mean"][rows] = means
+    table.words["mean"][rows] = bounded(means, options)
     reset_sums(table.words, rows)
+
+
+def bounded(means: Floats, options: GaussianOptions) -> Floats:
+    if options.max_norm is None:
+        return means
+    return np.asarray(means / np.maximum(lengths_of(means)[:, None] / options.max_norm, 1))
 
 
 def _usual_at(frequencies: Floats, counts: Ints, values: Floats) -> Floats:
@@ -67,33 +87,51 @@ def train_senses(
     recipe: Recipe,
 ) -> None:
     """The ordinary update step, with the contexts frozen."""
-    random, rows = np.random.default_rng(options.seed), described.entries.rows
+    rows = described.entries.rows
     rule = rule_for(options, first_frozen_row=len(table.words))
-    noise = sampling.noise_table(corpus.word_counts)
+    noise = noise_table(corpus.word_counts)
     # A definition is worth more than a few examples. Without one they are all there is.
     evidence = table.counts[rows] / (table.counts[rows] + recipe.prior_trained)
     chances = np.where(described.is_defined, evidence**2, 1)[examples.senses]
     # As in the passes over text, far and frequent contexts are used less often.
     keep = np.append(rarity(corpus.word_counts, _COMMON_CONTEXT)[corpus.word_ids], 0)
-    nearness = 1 - np.arange(options.window) / options.window
-    nearness = np.append(nearness[::-1], nearness)[:, None]
-    for _ in range(recipe.passes):
-        chosen = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
-        for part in np.array_split(chosen, 1 + len(chosen) // _EXAMPLES_AT_ONCE):
-            around = window(corpus.ids, examples.places[part], options.window).T
-            offset, example = np.nonzero(random.random(around.shape) < keep[around] * nearness)
-            pairs = np.zeros((len(example), 5), np.uint32)
-            pairs[:, 0] = pairs[:, 2] = rows[examples.senses[part[example]]]
-            pairs[:, 1] = corpus.word_ids[around[offset, example]]
-            pairs[:, 3] = sampling.draw(noise, len(pairs), random.integers(2**63))
-            train_pairs(table.rows, pairs, rule)
+    sources = _Sources(corpus.ids, corpus.word_ids, keep, noise, options.window)
+
+    def train_group(group: int) -> None:
+        random = np.random.default_rng([options.seed, group])
+        own = np.flatnonzero(examples.senses % _GROUPS == group)
+        for _ in range(recipe.passes):
+            chosen = random.permutation(own[random.random(len(own)) < chances[own]])
+            for part in np.array_split(chosen, 1 + len(chosen) // _EXAMPLES_AT_ONCE):
+                drawn = examples.places[part], rows[examples.senses[part]], random.integers(2**63)
+                train_pairs(table.rows, _draw_pairs(sources, *drawn), rule)
+
+    with ThreadPoolExecutor(usable_threads(options.threads)) as pool:
+        list(pool.map(train_group, range(_GROUPS)))
 
 
-def window(ids: Ints, places: Ints, reach: int) -> Ints:
-    """A row for each place, of the ids on both sides; −1 from the end of its line outwards."""
-    sides = []
-    for direction in -1, 1:
-        at = places[:, None] + direction * np.arange(1, reach + 1)
-        side = np.where((at >= 0) & (at < len(ids)), ids.take(at, mode="clip"), -1)
-        sides.append(np.where(np.minimum.accumulate(side, axis=1) < 0, -1, side)[:, ::direction])
-    return np.hstack(sides)
+@compiled
+def _draw_pairs(sources: _Sources, places: Ints, rows: Ints, key: Integer) -> Ints:
+    ids, word_ids, keep, noise, window = sources
+    around = np.full((len(places), 2, window), LINE_BREAK, np.int32)
+    for index, place in enumerate(places):
+        prefetch_row(ids, places[min(index + _AHEAD, len(places) - 1)])
+        for side in range(2):
+            for distance in range(window):
+                at = place + (2 * side - 1) * (distance + 1)
+                if not 0 <= at < len(ids) or ids[at] == LINE_BREAK:
+                    break
+                around[index, side, distance] = ids[at]
+
+    # Offset by offset, so that one step seldom has the same sense twice.
+    pairs, size = np.zeros((around.size + 1, 5), np.uint32), 0
+    for offset in range(2 * window):
+        side, distance = divmod(offset, window)
+        steps, stream = _STEPS * (1 - distance / window), random_bits(key, 1 + offset)
+        for index, row in enumerate(rows):
+            token = around[index, side, distance]
+            pairs[size, 0], pairs[size, 1], pairs[size, 2] = row, word_ids[token], row
+            size += below(random_bits(stream, index), _STEPS) < keep[token] * steps
+    for index, negative in enumerate(draw(noise, size, random_bits(key, 0))):
+        pairs[index, 3] = negative
+    return pairs[:size]

@@ -20,6 +20,7 @@ from sensevec.model.energies import (
     kl_divergence,
     squared_distance,
 )
+from sensevec.model.table import FROZEN_SUM
 from sensevec.options import GaussianOptions
 from sensevec.runtime.blockwise import Values, clip, total
 from sensevec.runtime.jit import inlined
@@ -197,5 +198,7 @@ def descend(row: Row, gradient: Row, rule: Rule) -> None:
     fall = clip(fall, -ONE, ONE)  # past 1, the series below would turn back
     variance = row.variance * (ONE - fall * (ONE - HALF * fall))  # exp(−fall), to second order
 
-    row.mean, row.variance = mean, clip(variance, rule.min_variance, rule.max_variance)
+    if mean_sum < FROZEN_SUM:
+        row.mean = mean
+    row.variance = clip(variance, rule.min_variance, rule.max_variance)
     row.mean_sum, row.variance_sum = mean_sum, variance_sum

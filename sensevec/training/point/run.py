@@ -139,11 +139,13 @@ def _fit_senses(
 ) -> None:
     # Only this needs SciPy's sparse arrays and the ranker's compiled code.
     from sensevec.training.senses.descriptions import Descriptions
+    from sensevec.training.senses.examples import find_examples
     from sensevec.training.senses.recipe import Recipe
     from sensevec.training.senses.stage import SenseStage
 
     described = Descriptions(corpus.tokens, corpus.is_word, corpus.counts, inventory)
-    stage = SenseStage(corpus, described, means, corpus.counts, options, Recipe())
+    examples = find_examples(corpus, described.entries.rows, options.seed)
+    stage = SenseStage(examples, described, means, corpus.counts, options, Recipe())
     means[described.entries.rows] = stage.means()
 
 

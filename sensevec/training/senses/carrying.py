@@ -4,12 +4,13 @@ The earlier examples are gone, but what they showed lies among the earlier words
 the linear map that best takes the common words from their old places to their new ones.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensevec.arrays import Floats, Ints, unit
+from sensevec.arrays import Floats, Ints, as_blob, unit
 from sensevec.ranker.entries import Entries
 from sensevec.ranker.space import BYTE_SCALE
 from sensevec.ranker.tables import SLOTS, Ranker
@@ -28,10 +29,12 @@ class Earlier(NamedTuple):
     """Of its tokens, in all text but the present one."""
     entries: Entries
     ranker: Ranker
+    glosses: Sequence[str]
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a checkpoint has to keep of it."""
-        return {"earlier_means": self.means} | self.entries.arrays() | self.ranker.arrays()
+        own = {"earlier_means": self.means, "glosses": as_blob(self.glosses)}
+        return own | self.entries.arrays() | self.ranker.arrays()
 
     def evidence(
         self, entries: Entries, words: Words, quoted: Evidence, recipe: Recipe

@@ -20,6 +20,7 @@ from sensevec.wordnet.english import FUNCTION_WORDS
 from sensevec.wordnet.inventory import Inventory
 
 _LEXICOGRAPHER_FILES = 45
+_UNSEEN = 1e-3
 
 
 class Listing(NamedTuple):
@@ -37,8 +38,7 @@ class Descriptions:
         self, tokens: Sequence[str], is_word: np.ndarray, counts: Ints, inventory: Inventory | None
     ) -> None:
         self._tokens, self._counts = tokens, counts
-        words = np.flatnonzero(is_word)[::-1].tolist()
-        self._word_rows = {tokens[row].lower(): row for row in words}
+        self._word_rows = word_rows(tokens, is_word, counts)
         rows = np.flatnonzero(~is_word)
         senses = list(filter(None, (split_sense(tokens[row]) for row in rows.tolist())))
         self._synsets, meanings, listings = _look_up(senses, inventory)
@@ -52,6 +52,13 @@ class Descriptions:
         self.meanings: Ints = np.array(meanings, np.int32)[order]
         self.size = max(len(self._synsets), int(self.meanings.max()) + 1)
         """The number of meanings."""
+
+    @cached_property
+    def word_counts(self) -> Floats:
+        """For each token; 0 for a sense. A given word that the text lacks counts as very rare."""
+        counts = np.maximum(self._counts, _UNSEEN)
+        counts[self.entries.rows] = 0
+        return counts
 
     @cached_property
     def own_words(self) -> Ints:
@@ -205,6 +212,13 @@ class UsageExamples:
     def bags(self) -> csr_array:
         is_word = self.ids >= 0
         return counted(self.meanings[is_word], self.ids[is_word], (self.size, self.width))
+
+
+def word_rows(tokens: Sequence[str], is_word: np.ndarray, counts: Ints) -> dict[str, int]:
+    """The row of each word in lower case: that of its commonest spelling."""
+    rows = np.flatnonzero(is_word)
+    rows = rows[np.argsort(-counts[rows], kind="stable")]
+    return {tokens[row].lower(): row for row in rows[::-1].tolist()}
 
 
 def counted(rows: Ints, columns: Ints, shape: tuple[int, ...]) -> csr_array:

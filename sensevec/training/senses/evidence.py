@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, distinct
 from sensevec.ranker.space import WIDTH
 from sensevec.ranker.tables import SLOTS
 from sensevec.ranker.views import (
@@ -33,19 +33,22 @@ class Evidence(NamedTuple):
     """For every sense, how often each word was in each slot."""
 
     @classmethod
-    def of_examples(cls, examples: Examples, words: Words, size: int) -> "Evidence":
+    def of_examples(
+        cls, examples: Examples, words: Words, size: int, *, has_collocations: bool = True
+    ) -> "Evidence":
         """`size` is the number of senses in all."""
-        senses, targets = np.unique(examples.senses, return_inverse=True)
+        is_seen = np.bincount(examples.senses, minlength=size) > 0
+        senses, targets = np.flatnonzero(is_seen), (np.cumsum(is_seen) - 1)[examples.senses]
         sums = np.zeros((len(senses), VIEWS, WIDTH), np.float32)
-        keys = SLOTS * add_views(words, examples.ids, examples.places, targets, sums) + np.arange(
-            SLOTS
-        )
-        shape = size, SLOTS * len(words.vectors)
-        return cls(senses, sums, counted(np.repeat(examples.senses, SLOTS), keys.ravel(), shape))
+        neighbours = add_views(words, examples.ids, examples.places, targets, sums)
+        kept, shape = slice(None if has_collocations else 0), (size, SLOTS * len(words.vectors))
+        keys = SLOTS * neighbours[kept] + np.arange(SLOTS)
+        met = counted(np.repeat(examples.senses[kept], SLOTS), keys.ravel(), shape)
+        return cls(senses, sums, met)
 
     @classmethod
     def total(cls, parts: Sequence["Evidence"]) -> "Evidence":
-        senses = np.unique(np.concatenate([part.senses for part in parts]))
+        senses = distinct(*(part.senses for part in parts))
         sums = np.zeros((len(senses), VIEWS, WIDTH), np.float32)
         for part in parts:
             _add_rows(sums, np.searchsorted(senses, part.senses), part.sums)

@@ -20,6 +20,12 @@ class Examples(NamedTuple):
     senses: Ints
     """Which stands at each, as `Entries` numbers them."""
 
+    @classmethod
+    def of_rows(cls, ids: Ints, places: Ints, rows: Ints, sense_rows: Ints) -> "Examples":
+        sense_of_row = np.zeros(sense_rows.max() + 1, np.int64)
+        sense_of_row[sense_rows] = np.arange(len(sense_rows))
+        return cls(ids, places, sense_of_row[rows])
+
     def only(self, chosen: np.ndarray) -> "Examples":
         return Examples(self.ids, self.places[chosen], self.senses[chosen])
 
@@ -31,7 +37,5 @@ def find_examples(corpus: Corpus, sense_rows: Ints, seed: int) -> Examples:
         ids = corpus.ids[start : start + _IDS_AT_ONCE]
         at = np.flatnonzero(is_sense[ids])
         places.append(start + at[random.random(len(at)) * corpus.counts[ids[at]] < MAX_EXAMPLES])
-    sense_of_row = np.zeros(sense_rows.max() + 1, np.int64)
-    sense_of_row[sense_rows] = np.arange(len(sense_rows))
     found = np.concatenate(places)
-    return Examples(corpus.ids, found, sense_of_row[corpus.ids[found]])
+    return Examples.of_rows(corpus.ids, found, corpus.ids[found], sense_rows)

@@ -17,9 +17,8 @@ def make_glossary(
     described: Descriptions, words: Words, counts: Ints, examples: Examples, recipe: Recipe
 ) -> Glossary:
     """`counts` are those of all tokens, a word's including its senses'."""
-    entries, word_counts = described.entries, counts.copy()
-    word_counts[entries.rows] = 0
-    word_counts = np.bincount(words.word_of, word_counts, len(words.vectors)).astype(np.int64)
+    entries = described.entries
+    word_counts = np.bincount(words.word_of, described.word_counts).astype(float)
     as_words = counted(np.arange(len(counts)), words.word_of, (len(counts), len(words.vectors)))
     lemmas = described.lemmas @ as_words
     glosses = lemmas + (described.definitions + described.usage_examples.bags) @ as_words

@@ -30,15 +30,15 @@ def improvise_ranker(model: Embeddings) -> tuple[Entries, Ranker]:
     if is_word.all() or not is_word.any():
         raise OptionError(
             "Choosing a sense needs a model with both senses and words. Make one with train-gauss "
-            "from annotated text or with --wordnet, or with train --keep-words."
+            "from annotated text, --senses induced or --wordnet, or with train --keep-words."
         )
     counts = model.counts
     if counts is None:  # vector files list frequent words first, so Zipf's law can stand in
         counts = is_word * (10**9 // np.arange(1, len(model) + 1))
     described = Descriptions(model.tokens, is_word, counts, None)
     rows = described.entries.rows
-    space = Space.of_words(model.means, counts * is_word)
-    words = Words.among(space, model.means, counts * is_word, described.lemma_rows)
+    space = Space.of_words(model.means, described.word_counts)
+    words = Words.among(space, model.means, described.word_counts, described.lemma_rows)
 
     if isinstance(model, GaussianModel):
         vectors = model.arrays["context_means"][rows]

@@ -24,8 +24,7 @@ def blend_means(
     `sums` add up the views of each sense's sentences, among the word vectors. They are overwritten.
     """
     rows, own, meanings = described.entries.rows, described.own_words, described.meanings
-    word_counts, counts = counts.copy(), counts[rows]
-    word_counts[rows] = 0
+    word_counts, counts = described.word_counts, counts[rows]
     length = np.average(lengths_of(means), weights=np.sqrt(word_counts)).astype("f4")
     weights = rarity(word_counts, recipe.common_share)
 
@@ -60,6 +59,18 @@ def blend_means(
         blend = unit(unit(blend) + word_weights[part] * unit(words))
         sums[part] = length * _leaning(blend, unit(words), floors[part])
     return sums
+
+
+def lean_on_words(
+    described: Descriptions, means: Floats, own: Floats, centre: Floats, recipe: Recipe
+) -> Floats:
+    """Blend each sense's `own` mean with its word, the more the larger its share of that word.
+
+    An induced sense's examples were chosen for being alike, so alone they overstate its topic.
+    """
+    words = means[described.own_words] - centre
+    weights = _column(recipe.word * described.shares**recipe.share_power)
+    return centre + unit(unit(own - centre) + weights * unit(words)) * _column(lengths_of(words))
 
 
 def _leaning(directions: Floats, towards: Floats, least_cosines: Floats) -> Floats:

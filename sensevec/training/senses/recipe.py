@@ -1,10 +1,17 @@
 """Every tuned number of the sense stage. `benchmarks/senses.py` measures what the main ones add."""
 
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from sensevec.ranker.weights import Weights, default_weights, induced_weights
 
 
 @dataclass(frozen=True)
 class Recipe:
+    is_for_induced: bool = False
+    """Such a sense has its word and its examples' views, and nothing else."""
+
     # The weight of each ingredient of a sense's mean.
     synonyms: float = 0.4
     definition: float = 1.0
@@ -48,6 +55,7 @@ class Recipe:
     """And as met this much more often in another meaning, by part of speech: verbs most."""
 
     # The ranker's weights.
+    first_weights: Callable[[], Weights] = default_weights
     folds: int = 5
     least_lessons: int = 2000
     """With fewer ambiguous examples, the default weights stay."""
@@ -57,3 +65,15 @@ class Recipe:
     decay: float = 1e-3
     temperature: float = 1.12
     """New text is less like the examples than they are like each other, so odds are softened."""
+
+
+# Labels from clustering would teach the ranker only the clustering's own habits.
+FOR_INDUCED = Recipe(
+    first_weights=induced_weights,
+    folds=2,
+    least_lessons=sys.maxsize,
+    passes=2,
+    word=2.0,
+    share_power=0.5,
+    is_for_induced=True,
+)

@@ -7,6 +7,7 @@ import numpy as np
 from sensevec.errors import OptionError
 from sensevec.lexicon.senses import Sense, SenseId, kinds_of_id, split_sense
 from sensevec.model.gaussian import InventoryRecord
+from sensevec.options import Senses
 from sensevec.progress import Progress
 from sensevec.text.corpus import Corpus
 from sensevec.wordnet.inventory import Inventory
@@ -17,11 +18,14 @@ def settle_inventory(
     corpus: Corpus,
     progress: Progress,
     before: InventoryRecord | None = None,
-    *,
-    adds_wordnet: bool = False,
+    senses: Senses | None = None,
 ) -> InventoryRecord:
     """It may not be less than a resumed model's senses drew on `before`."""
-    ids = list(kinds_of_id(corpus.tokens))
+    if senses == "induced":
+        if corpus.has_senses and corpus.is_word.all():
+            progress.note("Senses are to be induced, so tagged words are read as plain ones.")
+        return InventoryRecord()
+    ids, adds_wordnet = list(kinds_of_id(corpus.tokens)), senses == "wordnet"
     if adds_wordnet and not (before and before.wordnet):
         inventory.require_wordnet("--senses wordnet").check_release()
     ids += [SenseId.of_synset("0", pos) for pos in "nvar" if adds_wordnet]

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Ints, distinct
 from sensevec.ranker.views import Words
 from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.examples import Examples
@@ -18,7 +18,7 @@ _MAX_PLACES = 1 << 20
 def unit_chances(
     described: Descriptions,
     words: Words,
-    word_counts: Ints,
+    word_counts: Floats,
     sense_counts: Floats,
     examples: Examples,
     recipe: Recipe,
@@ -37,7 +37,7 @@ def unit_chances(
 
     shares = np.log(np.maximum(word_counts[parts], 1) / word_counts.sum())
     apart = np.exp(np.bincount(lines, shares, len(several))) * recipe.meetings * sense_counts.sum()
-    for length in range(2, _LONGEST_COUNTED + 1):
+    for length in distinct(lengths[(lengths > 1) & (lengths <= _LONGEST_COUNTED)]).tolist():
         own = np.flatnonzero(lengths == length)
         phrases = parts[(np.cumsum(lengths) - lengths)[own, None] + np.arange(length)]
         apart[own] = np.maximum(apart[own], _times_met(phrases, words, examples))
@@ -50,7 +50,7 @@ def unit_chances(
 def _times_met(phrases: Ints, words: Words, examples: Examples) -> Floats:
     """How often each row of words stood in the text with a tag on one of them."""
     length, step = phrases.shape[1], 1 + len(examples.places) // _MAX_PLACES
-    starts = np.unique(examples.places[::step, None] - np.arange(length))
+    starts = distinct(examples.places[::step, None] - np.arange(length))
     ids = examples.ids.take(starts[:, None] + np.arange(length), mode="clip")
     met = np.sort(_fingerprints(np.where(ids >= 0, words.word_of[ids], 0)))
     wanted = _fingerprints(phrases)

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import vstack
 
-from sensevec.arrays import Floats, Ints, unit
+from sensevec.arrays import Floats, Ints, distinct, unit
 from sensevec.ranker.entries import PARTS_OF_SPEECH
 from sensevec.ranker.space import BYTE_SCALE, WIDTH
 from sensevec.ranker.tables import LEVELS, SLOTS, Glossary, Usage
-from sensevec.ranker.views import VIEWS, Words, load, store
-from sensevec.runtime.blockwise import total
+from sensevec.ranker.views import VIEWS, Words, load, shrunk, store
 from sensevec.runtime.jit import compiled, inlined
 from sensevec.runtime.simd import full_like
 from sensevec.training.senses.descriptions import Descriptions, counted
@@ -36,7 +35,7 @@ class UsageMaker:
         self._rows = np.zeros((size, LEVELS), np.int32)
         for level, groups in enumerate((np.arange(size), described.meanings, described.classes)):
             row_of = np.zeros(groups.max() + 1, np.int32)
-            with_examples = np.unique(groups[senses])
+            with_examples = distinct(groups[senses])
             row_of[with_examples] = self._rows.max() + 1 + np.arange(len(with_examples))
             self._rows[:, level] = row_of[groups]
         self._by_synset = np.argsort(self._rows[senses, 1], kind="stable")
@@ -127,23 +126,18 @@ def _pool(
             summed = load(sums, (sense * VIEWS + view) * WIDTH)
             if held_at[sense] >= 0:
                 summed = summed - load(held, (held_at[sense] * VIEWS + view) * WIDTH)
-            _write(prototypes, rows[sense, 0], view, _shrunk(summed, shrinkage), scratch)
-            vote = np.float32(2) * _shrunk(summed, 2)
+            _write(prototypes, rows[sense, 0], view, shrunk(summed, shrinkage), scratch)
+            vote = np.float32(2) * shrunk(summed, 2)
             at = ((rows[sense, 2] - first_class) * VIEWS + view) * WIDTH
             store(classes, at, load(classes, at) + vote)
             votes = load(synset, view * WIDTH) + vote
             if is_last:
-                _write(prototypes, rows[sense, 1], view, _shrunk(votes, shrinkage), scratch)
+                _write(prototypes, rows[sense, 1], view, shrunk(votes, shrinkage), scratch)
             store(synset, view * WIDTH, full_like(votes, np.float32(0)) if is_last else votes)
     for row in range(len(classes)):
         for view in range(VIEWS):
             votes = load(classes, (row * VIEWS + view) * WIDTH)
-            _write(prototypes, first_class + row, view, _shrunk(votes, 10 * shrinkage), scratch)
-
-
-@inlined
-def _shrunk(vector: Any, shrinkage: float) -> Any:
-    return vector * (np.float32(1) / (np.sqrt(total(vector * vector)) + np.float32(shrinkage)))
+            _write(prototypes, first_class + row, view, shrunk(votes, 10 * shrinkage), scratch)
 
 
 @inlined

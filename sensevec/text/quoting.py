@@ -1,0 +1,61 @@
+"""Quoting a text as it was written, with the capitals, marks and rare words that its ids lack."""
+
+import os
+import weakref
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from sensevec.arrays import Bytes, Ints, runs
+
+
+class Stretch(NamedTuple):
+    start: int
+    """Its first place among the final ids."""
+    size: int
+    """Its tokens and line breaks as written."""
+    spellings: Ints
+    """The spelling for each number that it was written down in, and last `LINE_BREAK`."""
+
+
+class Original:
+    def __init__(
+        self, file: IO[bytes], stretches: list[Stretch], spellings: Bytes, ids: Ints
+    ) -> None:
+        """`file` has the stretches end to end. A space ends each spelling, and `ids` has its id."""
+        self._descriptor, self._stretches = os.dup(file.fileno()), stretches
+        weakref.finalize(self, os.close, self._descriptor)
+        self._spellings, self._has_id = spellings, np.append(ids >= 0, False)
+        self._ends = np.append(np.flatnonzero(spellings == ord(" ")) + 1, 0)
+
+    def quotations(self, ids: Ints, places: Ints, reach: int) -> Iterator[str]:
+        """Up to `reach` tokens of the line to each side of each place. Places come in order."""
+        bounds, offset = [*(stretch.start for stretch in self._stretches), len(ids)], 0
+        for (start, size, spellings), stop in zip(self._stretches, bounds[1:], strict=True):
+            if len(own := places[slice(*np.searchsorted(places, [start, stop]))] - start):
+                numbers = np.frombuffer(os.pread(self._descriptor, 4 * size, offset), np.int32)
+                written = spellings.take(numbers)
+                # The tokens that have ids are the same, and in the same order, in both.
+                ranks = np.searchsorted(np.flatnonzero(ids[start:stop] >= 0), own)
+                centres = np.flatnonzero(self._has_id.take(written))[ranks]
+                around = sides(written, centres, reach)
+                yield from self._spelt(np.insert(around, reach, written[centres], axis=1))
+            offset += 4 * size
+
+    def _spelt(self, lines: Ints) -> list[str]:
+        starts = self._ends[lines - 1]
+        lengths = np.where(lines >= 0, self._ends[lines] - starts, 0)
+        text = self._spellings[runs(starts.ravel(), lengths.ravel())]
+        text[np.cumsum(lengths.sum(axis=1)) - 1] = ord("\n")
+        return text.tobytes().decode().split("\n")[:-1]
+
+
+def sides(ids: Ints, places: Ints, reach: int) -> Ints:
+    """A row for each place, of the ids on both sides; −1 from the end of its line outwards."""
+    halves = []
+    for direction in -1, 1:
+        at = places[:, None] + direction * np.arange(1, reach + 1)
+        side = np.where((at >= 0) & (at < len(ids)), ids.take(at, mode="clip"), -1)
+        halves.append(np.where(np.minimum.accumulate(side, axis=1) < 0, -1, side)[:, ::direction])
+    return np.hstack(halves)

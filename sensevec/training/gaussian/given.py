@@ -1,0 +1,69 @@
+"""Starting from word vectors that some other tool made. Their means never move."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sensevec.arrays import Ints, lengths_of
+from sensevec.errors import InputError, OptionError
+from sensevec.lexicon.senses import sense_lemmas
+from sensevec.model.embeddings import Embeddings
+from sensevec.model.table import FROZEN_SUM, GaussianTable, Start, first_variance
+from sensevec.options import VARIANCE_RANGE, GaussianOptions
+from sensevec.progress import Progress
+from sensevec.text.corpus import Corpus
+
+_COMMON_WORDS = 20_000  # vector files list those first
+_USUAL_SPREAD = 1.35
+"""Of this trainer's own means about their centre, which its defaults suit."""
+
+
+def table_of_vectors(
+    vectors: Embeddings, options: GaussianOptions, progress: Progress
+) -> tuple[GaussianTable, GaussianOptions]:
+    """The options take the vectors' size, and defaults that suit their scale."""
+    rows, size, defaults = _word_rows(vectors), vectors.means.shape[1], GaussianOptions()
+    if options.size not in (size, defaults.size):
+        raise OptionError(f"The vectors have {size} dimensions. Leave out --size {options.size}.")
+    common = vectors.means[rows[:_COMMON_WORDS]].astype(float)
+    if len(rows) < 2 or not (spread := lengths_of(common - common.mean(axis=0)).mean()):
+        raise InputError(
+            "--from needs vectors of words that differ. `train` writes words with --keep-words."
+        )
+    if senses := len(vectors) - len(rows):
+        progress.note(f"Only words are taken from the vectors, not their {senses:,} senses.")
+
+    scale = float(spread) / _USUAL_SPREAD
+    scaled = {
+        name: float(np.clip(getattr(defaults, name) * scale**power, *VARIANCE_RANGE))
+        for name, power in {"mean_rate": 1, "min_variance": 2, "max_variance": 2}.items()
+        if getattr(options, name) == getattr(defaults, name)
+    }
+    spelling = {name: True for name, is_kept in vars(vectors.spelling).items() if is_kept}
+    options = replace(options, size=size, **scaled, **spelling)  # type: ignore[arg-type]
+
+    table, start = GaussianTable(options), Start(0, first_variance(options) * scale**2)
+    table.add_tokens([vectors.tokens[row] for row in rows.tolist()], options, start)
+    table.words["mean"] = table.contexts["mean"] = vectors.means[rows]
+    table.words["mean_sum"] = FROZEN_SUM
+    return table, options
+
+
+def has_vectors(model: Embeddings, vectors: Embeddings) -> bool:
+    rows = _word_rows(vectors)
+    return np.array_equal(model.means[: len(rows)], vectors.means[rows])
+
+
+def report_coverage(corpus: Corpus, given: int, progress: Progress) -> None:
+    counts = corpus.word_counts
+    if np.count_nonzero(counts[:given]) < 2:
+        raise InputError("The vectors have none of the text's words. Are they of its language?")
+    progress.note(
+        f"The vectors cover {counts[:given].sum() / corpus.length:.1%} of the text. "
+        f"{np.count_nonzero(counts[given:]):,} other words are learnt among them."
+    )
+
+
+def _word_rows(vectors: Embeddings) -> Ints:
+    senses = np.array([row for row, _ in sense_lemmas(vectors.tokens)], np.int64)
+    return np.delete(np.arange(len(vectors)), senses)

@@ -1,0 +1,41 @@
+"""Which words may have several senses. Nothing here depends on the language."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sensevec.arrays import Ints, distinct, lengths_of
+from sensevec.ranker.space import WIDTH
+from sensevec.ranker.views import DOCUMENT, VIEWS, Words, add_views
+from sensevec.training.induction.recipe import Splitting
+
+_STRETCHES, _STRETCH = 4000, 100  # of the text, in which the commonest words are looked at
+
+
+def worth_splitting(
+    tokens: Sequence[str], ids: Ints, words: Words, counts: Ints, recipe: Splitting, seed: int
+) -> Ints:
+    """`counts` and the result number words as `Words` does."""
+    is_wanted = counts >= recipe.least_count
+    is_wanted[_function_words(ids, words, counts, recipe, seed)] = False
+    chosen = np.flatnonzero(is_wanted).tolist()
+    return np.array([word for word in chosen if any(map(str.isalpha, tokens[word - 1]))], np.int64)
+
+
+def _function_words(ids: Ints, words: Words, counts: Ints, recipe: Splitting, seed: int) -> Ints:
+    """They are common, and at home in any topic, so their clusters would be the text's topics."""
+    commonest = np.argsort(-counts, kind="stable")
+    commonest = commonest[: np.clip((np.count_nonzero(counts) - 1000) // 50, 0, 400)]
+    targets = np.full(len(counts), len(commonest))
+    targets[commonest] = range(len(commonest))
+    starts = np.random.default_rng(seed).integers(len(ids), size=(_STRETCHES, 1))
+    places = distinct((starts + np.arange(_STRETCH)) % len(ids))
+    places = places[ids[places] >= 0]
+    targets = targets[words.word_of[ids[places]]]
+    places, targets = places[targets < len(commonest)], targets[targets < len(commonest)]
+
+    sums = np.zeros((len(commonest), VIEWS, WIDTH), np.float32)
+    add_views(words, ids, places, targets, sums)
+    seen = np.bincount(targets, minlength=len(commonest))
+    means = sums[:, DOCUMENT] - seen[:, None] * sums[:, DOCUMENT].sum(axis=0) / max(len(places), 1)
+    return commonest[lengths_of(means) < recipe.least_topicality * seen]
