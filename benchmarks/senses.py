@@ -50,7 +50,7 @@ def main(args, scratch):
     for name, make in models.items():
         row(name, *quality(make(), args))
     for name, changes in ABLATIONS.items():
-        with patch("sensevec.training.gaussian.run.Recipe", partial(Recipe, **changes)):
+        with patch("sensevec.training.gaussian.fitting.Recipe", partial(Recipe, **changes)):
             row(name, *quality(train(both), args))
     merged_words(args, scratch)
 

@@ -11,7 +11,7 @@ import sensevec
 from benchmarks.harness import heading, row, seconds_of
 from sensevec import GaussianOptions
 from sensevec.model.measures import similarities
-from sensevec.training.gaussian import nesting, run
+from sensevec.training.gaussian import fitting, nesting
 from sensevec.wordnet import WordNet
 
 
@@ -34,7 +34,7 @@ def main(args, scratch):
         return sensevec.train_gauss(texts, options=options, wordnet=wordnet)
 
     def changed(**changes):
-        with patch.object(run, "Nesting", partial(nesting.Nesting, **changes)):
+        with patch.object(fitting, "Nesting", partial(nesting.Nesting, **changes)):
             return train()
 
     heading("model", "Baroni AP", "direction", "HyperLex", "ancestors of 5")
@@ -56,7 +56,7 @@ def main(args, scratch):
     def timed(*arguments):
         seconds.append(seconds_of(lambda: nesting.nest_senses(*arguments)))
 
-    with patch.object(run, "nest_senses", timed):
+    with patch.object(fitting, "nest_senses", timed):
         whole = seconds_of(train)
     row("its time, against the rest of training", f"{seconds[0] / (whole - seconds[0]):.0%}")
     with patch.object(WordNet, "all_synsets", without(withheld)):

@@ -21,10 +21,9 @@ run sensevec neighbors gaussians.npz plant -n 5
 echo 'We fished from the banks of the river.' > raw.txt
 run sensevec tag gaussians.npz raw.txt
 
-# Senses need no annotations: take the tags away, and find the senses again.
-sed 's/_bn:[0-9]*[nvar]//g' senses.txt > plain.txt
-run sensevec train-gauss plain.txt news.txt -o induced.npz --senses induced --min-count 3 --iter 30 --threads 1 --quiet
-run sensevec neighbors induced.npz bank -n 3 --other-words
+# Senses need no annotations: these are found in the news alone.
+run sensevec train-gauss news.txt -o induced.npz --senses induced --min-count 3 --iter 30 --threads 1 --quiet
+run sensevec neighbors induced.npz south -n 3 --other-words
 
 run sensevec score gaussians.npz ws353 --against points.vec
 

@@ -8,6 +8,7 @@ from gensim.models import KeyedVectors, Word2Vec
 
 import sensevec
 from sensevec import Embeddings, GaussianOptions, SensevecError, train_gauss
+from sensevec.evaluation.datasets import gensim_file
 from tests.samples import PLANTED, RIVER, SIZE, write
 
 
@@ -37,6 +38,13 @@ def test_words_keep_their_means_and_get_senses_at_any_scale(planted, vectors, sc
     assert search.near("bank_ind:2")[0].neighbors[0].token.startswith(("water", "lagoon", "石"))
     # A word that the text lacks is still context.
     assert sensevec.Tagger(model).tag("lagoon bank")[0].token == "bank_ind:2"
+
+
+def test_vectors_that_are_hardly_trained_do_not_diverge():
+    lines = gensim_file("lee_background.cor").read_text().lower().splitlines()
+    keyed = Word2Vec([line.split() for line in lines], vector_size=SIZE, workers=1).wv
+    losses = train_gauss(lines, from_vectors=keyed).losses
+    assert losses[-1] < min(losses[0], 1.5)
 
 
 def test_any_kind_of_file_and_of_sense(cli, text, vectors, wordnet):

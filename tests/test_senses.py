@@ -24,7 +24,7 @@ from sensevec import (
 from sensevec.lexicon.senses import split_sense
 from sensevec.model.table import GaussianTable
 from sensevec.text.quoting import sides
-from sensevec.training.gaussian import run
+from sensevec.training.gaussian import fitting
 from tests.samples import MAP, MONEY, RIVER, SIZE, pack, write
 
 OPTIONS = GaussianOptions(size=SIZE, threads=1)
@@ -72,7 +72,7 @@ def test_every_sense_is_kept_unless_a_count_is_asked_for(text):
 def test_fitting_senses_leaves_the_words_as_they_were(text, monkeypatch):
     fitted = train_gauss(text, None, OPTIONS)
     for stage in "start_senses", "train_senses":
-        monkeypatch.setattr(run, stage, lambda *_: None)
+        monkeypatch.setattr(fitting, stage, lambda *_: None)
     unfitted = train_gauss(text, None, OPTIONS)
     is_word = np.array(["_wn:" not in token for token in fitted.tokens])
     for name in GaussianTable(OPTIONS).arrays():

@@ -6,7 +6,7 @@ from types import EllipsisType
 
 import numpy as np
 
-from sensevec.arrays import Ints
+from sensevec.arrays import Floats, Ints
 from sensevec.errors import DivergenceError
 from sensevec.model.gaussian import GaussianModel, Settings
 from sensevec.options import GaussianOptions
@@ -28,6 +28,7 @@ class Start:
     mean_spread: float = 0.01
     variance: float | None = None
     variance_spread: float = 0.0
+    centre: Floats | None = None
 
 
 class GaussianTable:
@@ -131,6 +132,8 @@ def initialise(
         part = rows[first : first + _ROWS_AT_ONCE]
         if start.mean_spread:
             part["mean"] = start.mean_spread * random.standard_normal(part["mean"].shape, "f4")
+        if start.centre is not None:
+            part["mean"] += start.centre
         noise = random.standard_normal(part["variance"].shape) if start.variance_spread else 0
         drawn = variance + start.variance_spread * noise
         part["variance"] = np.clip(drawn, options.min_variance, options.max_variance)

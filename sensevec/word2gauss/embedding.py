@@ -155,7 +155,7 @@ class GaussianEmbedding:
         """Grow to `N` ids, keeping what has been learnt."""
         given = init_params or {}
         _check_keys("init_params", given, _START_KEYS)
-        start = Start(**{_START_KEYS[key]: value for key, value in given.items()})
+        start = Start(centre=None, **{_START_KEYS[key]: value for key, value in given.items()})
         taken = set(self.table.tokens)
         self.table.add_tokens(range(self.N, N), self.settings.options, start)
         # An id is its own name, unless a loaded word is spelt that way.

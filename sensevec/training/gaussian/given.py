@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sensevec.arrays import Ints, lengths_of
+from sensevec.arrays import Floats, Ints, lengths_of
 from sensevec.errors import InputError, OptionError
 from sensevec.lexicon.senses import sense_lemmas
 from sensevec.model.embeddings import Embeddings
@@ -25,15 +25,13 @@ def table_of_vectors(
     rows, size, defaults = _word_rows(vectors), vectors.means.shape[1], GaussianOptions()
     if options.size not in (size, defaults.size):
         raise OptionError(f"The vectors have {size} dimensions. Leave out --size {options.size}.")
-    common = vectors.means[rows[:_COMMON_WORDS]].astype(float)
-    if len(rows) < 2 or not (spread := lengths_of(common - common.mean(axis=0)).mean()):
+    if len(rows) < 2 or not (scale := _centre_and_scale(vectors.means[rows[:_COMMON_WORDS]])[1]):
         raise InputError(
             "--from needs vectors of words that differ. `train` writes words with --keep-words."
         )
     if senses := len(vectors) - len(rows):
         progress.note(f"Only words are taken from the vectors, not their {senses:,} senses.")
 
-    scale = float(spread) / _USUAL_SPREAD
     scaled = {
         name: float(np.clip(getattr(defaults, name) * scale**power, *VARIANCE_RANGE))
         for name, power in {"mean_rate": 1, "min_variance": 2, "max_variance": 2}.items()
@@ -42,11 +40,30 @@ def table_of_vectors(
     spelling = {name: True for name, is_kept in vars(vectors.spelling).items() if is_kept}
     options = replace(options, size=size, **scaled, **spelling)  # type: ignore[arg-type]
 
-    table, start = GaussianTable(options), Start(0, first_variance(options) * scale**2)
+    table, start = (
+        GaussianTable(options),
+        _start_among(vectors.means[rows[:_COMMON_WORDS]], options),
+    )
     table.add_tokens([vectors.tokens[row] for row in rows.tolist()], options, start)
-    table.words["mean"] = table.contexts["mean"] = vectors.means[rows]
+    table.words["mean"] = vectors.means[rows]
     table.words["mean_sum"] = FROZEN_SUM
     return table, options
+
+
+def start_for_new_words(table: GaussianTable, options: GaussianOptions) -> Start:
+    common = table.words[:_COMMON_WORDS]
+    given = common["mean"][common["mean_sum"] >= FROZEN_SUM]
+    return _start_among(given, options) if len(given) else Start()
+
+
+def _start_among(means: Floats, options: GaussianOptions) -> Start:
+    centre, scale = _centre_and_scale(means)
+    return Start(scale * Start.mean_spread, first_variance(options) * scale**2, centre=centre)
+
+
+def _centre_and_scale(means: Floats) -> tuple[Floats, float]:
+    centre = means.mean(axis=0, dtype=float)
+    return centre, float(lengths_of(means - centre).mean()) / _USUAL_SPREAD
 
 
 def has_vectors(model: Embeddings, vectors: Embeddings) -> bool:

@@ -7,13 +7,13 @@ from sensevec.lexicon.senses import kinds_of_id
 from sensevec.lexicon.spelling import only_with_capitals
 from sensevec.model.embeddings import Embeddings
 from sensevec.model.gaussian import GaussianModel, Run, Settings
-from sensevec.model.table import GaussianTable, Start
+from sensevec.model.table import GaussianTable
 from sensevec.options import GaussianOptions, flag_name
 from sensevec.progress import Progress
 from sensevec.ranker.entries import Entries
 from sensevec.ranker.tables import Ranker
 from sensevec.text.corpus import Corpus
-from sensevec.training.gaussian.given import has_vectors, table_of_vectors
+from sensevec.training.gaussian.given import has_vectors, start_for_new_words, table_of_vectors
 from sensevec.training.senses.carrying import Earlier
 from sensevec.training.senses.sources import other_spellings
 from sensevec.wordnet.inventory import Inventory
@@ -96,7 +96,7 @@ def take_in(
             "on. Finish it on that text first."
         )
     has_same_senses = start is not None and start.options.senses == options.senses
-    table.add_tokens(corpus.tokens[known:], options, Start())
+    table.add_tokens(corpus.tokens[known:], options, start_for_new_words(table, options))
     uncounted = slice(0 if is_new_text else known, None)
     table.counts[uncounted] += corpus.counts[uncounted]
     return replace(run, is_finished=run.is_finished and not passes_left and has_same_senses)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sensevec.arrays import Ints, distinct, lengths_of
-from sensevec.ranker.space import WIDTH
+from sensevec.arrays import Ints, distinct
+from sensevec.ranker.space import WIDTH, rarity
 from sensevec.ranker.views import DOCUMENT, VIEWS, Words, add_views
 from sensevec.training.induction.recipe import Splitting
 
+_COMMON = 1e-3
 _STRETCHES, _STRETCH = 4000, 100  # of the text, in which the commonest words are looked at
 
 
@@ -25,7 +26,7 @@ def worth_splitting(
 def _function_words(ids: Ints, words: Words, counts: Ints, recipe: Splitting, seed: int) -> Ints:
     """They are common, and at home in any topic, so their clusters would be the text's topics."""
     commonest = np.argsort(-counts, kind="stable")
-    commonest = commonest[: np.clip((np.count_nonzero(counts) - 1000) // 50, 0, 400)]
+    commonest = commonest[: np.clip((np.count_nonzero(counts) - 1000) // 8, 0, 400)]
     targets = np.full(len(counts), len(commonest))
     targets[commonest] = range(len(commonest))
     starts = np.random.default_rng(seed).integers(len(ids), size=(_STRETCHES, 1))
@@ -34,8 +35,13 @@ def _function_words(ids: Ints, words: Words, counts: Ints, recipe: Splitting, se
     targets = targets[words.word_of[ids[places]]]
     places, targets = places[targets < len(commonest)], targets[targets < len(commonest)]
 
-    sums = np.zeros((len(commonest), VIEWS, WIDTH), np.float32)
-    add_views(words, ids, places, targets, sums)
-    seen = np.bincount(targets, minlength=len(commonest))
-    means = sums[:, DOCUMENT] - seen[:, None] * sums[:, DOCUMENT].sum(axis=0) / max(len(places), 1)
-    return commonest[lengths_of(means) < recipe.least_topicality * seen]
+    views = np.zeros((len(commonest), VIEWS, WIDTH), np.float32)
+    add_views(words, ids, places, targets, views)
+    seen, sums = np.bincount(targets, minlength=len(commonest)), views[:, DOCUMENT]
+    sums -= seen[:, None] * (sums.sum(axis=0) / max(len(places), 1))
+    # n unrelated views would add up to a squared length of nearly n.
+    lengths = np.sqrt(np.maximum(np.vecdot(sums, sums) - seen, 0))
+    is_topical = lengths >= seen * np.interp(
+        rarity(counts, _COMMON)[commonest], (0, 1), recipe.least_topicality
+    )
+    return np.delete(commonest, is_topical)

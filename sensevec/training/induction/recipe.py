@@ -8,8 +8,8 @@ import numpy as np
 class Splitting(NamedTuple):
     least_count: int = 50
     """A rarer word stays whole."""
-    least_topicality: float = 0.2
-    """So does a very common one whose mean view is shorter: it belongs to grammar."""
+    least_topicality: tuple[float, float] = (0.26, 0.08)
+    """So does a common one whose mean view is shorter: the first for the commonest of all."""
     most_places: int = 1000
     """Of one word, to cluster."""
     most_examples: int = 100

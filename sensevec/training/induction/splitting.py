@@ -62,7 +62,7 @@ def split_words(
         np.zeros(shape, np.int64),
     )
     # A short text has room for few passages of the full length.
-    recipe = recipe._replace(passage=min(recipe.passage, 1 + len(ids) // 5000))
+    recipe = recipe._replace(passage=min(recipe.passage, 1 + len(ids) // 500))
 
     def split(first: int) -> int:
         last = min(first + _WORDS_AT_ONCE, len(own))
