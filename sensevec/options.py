@@ -11,10 +11,11 @@ from sensevec.lexicon.spelling import Spelling
 
 Value = TypeVar("Value")
 
-CorpusFormat = Literal["es", "sew", "semcor", "wsd"]
+CorpusFormat = Literal["es", "sew", "semcor", "wsd", "wiki"]
 Covariance = Literal["spherical", "diagonal"]
 Energy = Literal["kl", "ip"]
 ExportFormat = Literal["word2vec", "binary", "projector"]
+Links = Literal["all", "written", "none"]
 Measure = Literal["cosine", "kl", "ip"]
 PartOfSpeech = Literal["n", "v", "a", "r"]
 Relation = Literal["broader", "narrower"]

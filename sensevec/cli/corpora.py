@@ -10,7 +10,7 @@ import typer
 import sensevec
 from sensevec.cli.shared import Language, MapPath, Output, Threads, WordNetPath
 from sensevec.cli.terminal import Terminal, table
-from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat
+from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, Links
 
 if TYPE_CHECKING:
     from sensevec.corpora.parsing import ParseReport
@@ -35,10 +35,21 @@ def filter_corpus(
 
 def parse(
     terminal: Terminal,
-    format: Annotated[CorpusFormat, typer.Argument(help="EuroSense, SEW, SemCor or unified WSD.")],
-    input: Annotated[Path, typer.Option("-i", "--input", help=_CORPUS_HELP)],
+    format: Annotated[
+        CorpusFormat,
+        typer.Argument(help="EuroSense, SEW, SemCor, unified WSD or a Wikipedia dump."),
+    ],
+    input: Annotated[
+        list[Path], typer.Option("-i", "--input", help=f"{_CORPUS_HELP} For wiki, each part.")
+    ],
     output: Output,
     lang: Language = DEFAULT_LANGUAGE,
+    links: Annotated[
+        Links | None,
+        typer.Option(
+            help="For wiki: links and later mentions (the default), links alone, or plain text."
+        ),
+    ] = None,
     wordnet: WordNetPath = None,
     map: MapPath = None,
     check_synset: Annotated[
@@ -56,6 +67,7 @@ def parse(
         input,
         output,
         lang=lang,
+        links=links,
         wordnet=wordnet,
         map=map,
         check_synset=check_synset,
@@ -69,16 +81,22 @@ def parse(
 def _account(report: "ParseReport", output: Path) -> Iterator[str]:
     from sensevec.corpora.placement import REASONS
 
-    yield f"Wrote {report.sentences:,} sentences to {output}"
-    yield f"Of {report.annotations:,} annotations:"
+    lines = f"paragraphs of {report.articles:,} articles" if report.articles else "sentences"
+    yield f"Wrote {report.sentences:,} {lines} to {output}"
+    yield f"Of {report.annotations:,} {'links' if report.articles else 'annotations'}:"
     fates = {"placed": report.placed} | report.dropped
     rows = [
         ("", f"{count:,}", f"{count / max(report.annotations, 1):.1%}", fate, REASONS.get(fate, ""))
         for fate, count in fates.items()
     ]
     yield from table(rows, right=(1, 2))
-    if report.other_language_articles:
-        yield f"Articles in other languages: {report.other_language_articles:,}"
+    others = {
+        "Articles in other languages": report.other_language_articles,
+        "Further mentions given a sense": report.propagated,
+        "Senses that followed a redirect": report.redirected,
+        "Places with broken markup": report.broken_markup,
+    }
+    yield from (f"{name}: {count:,}" for name, count in others.items() if count)
     for fate, names in ("repaired", report.repaired), ("skipped", report.skipped):
         if names:
             yield f"Damaged articles {fate}: {len(names):,}"

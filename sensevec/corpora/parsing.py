@@ -1,11 +1,12 @@
 """From an annotated corpus to training text, with an account of every annotation."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from sensevec.corpora.eurosense import EuroSense
 from sensevec.corpora.passage import Findings, Reader, nothing_found
@@ -15,8 +16,16 @@ from sensevec.corpora.sew import Sew
 from sensevec.corpora.wsd import UnifiedWsd, gold_beside
 from sensevec.errors import OptionError
 from sensevec.io.cells import as_tsv
-from sensevec.io.files import StrPath, as_path, check_output, open_output, total_size
-from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, check_choice
+from sensevec.io.files import (
+    StrPath,
+    as_path,
+    as_paths,
+    check_output,
+    is_device,
+    open_output,
+    total_size,
+)
+from sensevec.options import DEFAULT_LANGUAGE, CorpusFormat, Links, check_choice
 from sensevec.progress import SILENT, Progress
 from sensevec.runtime.memory import return_freed_memory
 from sensevec.runtime.threads import usable_threads
@@ -38,6 +47,13 @@ class ParseReport:
     skipped: list[str]
     """SEW articles that could not be read, each with the cause."""
     other_language_articles: int
+    # Only Wikipedia has the rest.
+    articles: int
+    propagated: int
+    """Mentions that got a sense from a link or from their article's title."""
+    redirected: int
+    """Senses whose title was a redirect."""
+    broken_markup: int
 
 
 class _Converted(NamedTuple):
@@ -49,10 +65,11 @@ class _Converted(NamedTuple):
 
 def parse(
     format: CorpusFormat,
-    source: StrPath,
+    source: StrPath | Iterable[StrPath],
     output: StrPath,
     *,
     lang: str = DEFAULT_LANGUAGE,
+    links: Links | None = None,
     wordnet: StrPath | None = None,
     map: StrPath | None = None,
     check_synset: bool = False,
@@ -60,41 +77,38 @@ def parse(
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> ParseReport:
-    """Write a corpus as a sentence a line, with `lemma_synset` in place of annotated words."""
+    """Write a corpus as a sentence a line, with `lemma_synset` in place of annotated words.
+
+    Only `wiki` takes several sources, which are the parts of one dump, and `links`.
+    """
     check_choice("format", format, CorpusFormat)
-    source, output, lang = as_path(source), as_path(output), lang.strip().lower()
-    workers, size = usable_threads(threads), total_size([source])
-    inventory = Inventory(wordnet, map, progress)
-    inputs = [source, *inventory.paths, *(gold_beside(source) if format == "wsd" else [])]
+    paths, output, lang = as_paths(source), as_path(output), lang.strip().lower()
+    _check_options(format, paths, links, bool(wordnet or map or check_synset))
+    workers, inventory = usable_threads(threads), Inventory(wordnet, map, progress)
+    total_size(paths)  # a missing one is an error now
+    inputs = [*paths, *inventory.paths, *(gold_beside(paths[0]) if format == "wsd" else [])]
     check_output(output, inputs)
     if dropped is not None:
-        check_output(Path(dropped), [*inputs, output])
-    # All that the work needs is loaded now, so that anything missing is an error before it starts.
-    if check_synset and inventory.map is None and format in ("es", "sew"):
-        raise OptionError("--check-synset looks BabelNet ids up in WordNet, so it needs --map.")
-    valid = inventory.require_wordnet("--check-synset").sense_tokens if check_synset else None
-    reader, placer = _reader(format, source, lang, inventory), Placer(inventory.map, valid)
-    del inventory
-    return_freed_memory()
+        check_output(as_path(dropped), [*inputs, output])
 
-    counts: Counter[str] = Counter()
     findings = Findings()
     with ExitStack() as stack:
         text = stack.enter_context(open_output(output))
-        rows = None if dropped is None else stack.enter_context(open_output(Path(dropped)))
+        rows = None if dropped is None else stack.enter_context(open_output(as_path(dropped)))
         if rows:
             rows.write(_DROPPED_HEADER)
-        advance = stack.enter_context(progress.task(f"Parsing {source.name}", size, "bytes"))
-        jobs = reader.jobs(source, advance, findings)
-        work = partial(_convert, reader, placer, rows is not None)
-        for converted in stack.enter_context(closing(run_jobs(work, jobs, workers))):
-            text.write(converted.text)
-            if rows:
-                rows.write(converted.dropped_rows)
-            counts += converted.counts
-            findings.add(converted.findings)
+        if format == "wiki":
+            from sensevec.corpora.wiki.converting import convert_dumps  # it loads Numba
+
+            folder = None if is_device(output) else output.resolve().parent
+            counts = convert_dumps(paths, text, rows, folder, links or "all", workers, progress)
+        else:
+            work = _prepare(format, paths[0], lang, inventory, check_synset=check_synset)
+            del inventory
+            return_freed_memory()
+            counts = _place_all(*work, paths[0], text, rows, findings, workers, progress)
         if not counts["sentences"]:
-            raise nothing_found(source, format, lang, findings)
+            raise nothing_found(paths[0], format, lang, findings)
 
     lost = {reason: counts[reason] for reason in REASONS if counts[reason]}
     return ParseReport(
@@ -105,7 +119,57 @@ def parse(
         findings.repaired,
         findings.skipped,
         findings.other_language_articles,
+        *(counts[name] for name in ("articles", "propagated", "redirected", "broken_markup")),
     )
+
+
+def _check_options(
+    format: CorpusFormat, paths: list[Path], links: Links | None, uses_wordnet: bool
+) -> None:
+    if format != "wiki" and (len(paths) != 1 or links):
+        raise OptionError(f"`parse {format}` takes one -i, and no --links. Those are for `wiki`.")
+    if format == "wiki":
+        check_choice("links", links or "all", Links)
+        if uses_wordnet:
+            raise OptionError(
+                "Wikipedia's senses are titles. Leave out --wordnet, --map and --check-synset."
+            )
+        if not 0 < len(paths) == len({path.resolve() for path in paths}):
+            raise OptionError("Give each part of the dump once.")
+
+
+def _prepare(
+    format: CorpusFormat, source: Path, lang: str, inventory: Inventory, *, check_synset: bool
+) -> tuple[Reader, Placer]:
+    """All is loaded now, so that anything missing is an error before the work starts."""
+    if check_synset and inventory.map is None and format in ("es", "sew"):
+        raise OptionError("--check-synset looks BabelNet ids up in WordNet, so it needs --map.")
+    valid = inventory.require_wordnet("--check-synset").sense_tokens if check_synset else None
+    return _reader(format, source, lang, inventory), Placer(inventory.map, valid)
+
+
+def _place_all(
+    reader: Reader,
+    placer: Placer,
+    source: Path,
+    text: IO[bytes],
+    rows: IO[bytes] | None,
+    findings: Findings,
+    workers: int,
+    progress: Progress,
+) -> Counter[str]:
+    counts, work = Counter[str](), partial(_convert, reader, placer, rows is not None)
+    with (
+        progress.task(f"Parsing {source.name}", total_size([source]), "bytes") as advance,
+        closing(run_jobs(work, reader.jobs(source, advance, findings), workers)) as results,
+    ):
+        for converted in results:
+            text.write(converted.text)
+            if rows:
+                rows.write(converted.dropped_rows)
+            counts += converted.counts
+            findings.add(converted.findings)
+    return counts
 
 
 def _reader(format: CorpusFormat, source: Path, lang: str, inventory: Inventory) -> Reader:
@@ -118,7 +182,7 @@ def _reader(format: CorpusFormat, source: Path, lang: str, inventory: Inventory)
             return Sew(lang, wordnet.lemmatiser(), inventory.map, valid_senses)
         case "semcor":
             return SemCor(inventory.require_wordnet("Turning sense keys into synsets").senses)
-        case "wsd":
+        case _:
             return UnifiedWsd.beside(source, inventory)
 
 

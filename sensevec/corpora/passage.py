@@ -81,6 +81,8 @@ def nothing_found(source: Path, format: str, language: str, findings: Findings) 
         found = f"has no text in '{language}', but has {languages}. Choose one with --lang"
     elif findings.skipped:
         found = f"has no article that can be read; the first is {findings.skipped[0]}"
+    elif format == "wiki":
+        found = "has no articles with text. Give a *pages-articles* dump"
     else:
         files = {"wsd": "*.data.xml", "semcor": "*.xml or br-*"}.get(format, "*.xml")
         found = f"has no sentences in `{format}` format (in a folder or archive, {files} is read)"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sensevec.corpora.passage import Annotation, Passage
+from sensevec.corpora.wiki.fates import FATES
 from sensevec.lexicon.senses import SenseId, join_sense, split_sense
 from sensevec.wordnet.babelnet import SynsetMap
 
@@ -16,7 +17,7 @@ REASONS = {
     "unmapped": "WordNet or --map does not have its sense",
     "mismatched": "WordNet does not give its lemma for its synset",
     "overlapped": "a longer or earlier annotation covers its tokens",
-}
+} | {fate: reason for fate, reason in FATES.items() if reason}
 
 _MAX_REMEMBERED = 200_000
 

@@ -19,6 +19,7 @@ _BARE_AMPERSAND = re.compile(
 _ROOTS = {
     "contextfile": "SemCor, which `parse semcor` reads",
     "wikiArticle": "a SEW article, which `parse sew` reads",
+    "mediawiki": "a Wikipedia dump, which `parse wiki` reads",
     "corpus": "EuroSense or the unified WSD format, which `parse es` and `parse wsd` read",
 }
 
@@ -86,8 +87,8 @@ def wrong_format(name: str, wanted: str, root: Element) -> InputError:
         found += ", and it is in the unified WSD format, which `parse wsd` reads"
     elif root.tag == "corpus" and root.find(".//sentence/text") is not None:
         found += ", and it is EuroSense, which `parse es` reads"
-    elif root.tag in _ROOTS:
-        found += f", as in {_ROOTS[root.tag]}"
+    elif (name_of_root := etree.QName(root).localname) in _ROOTS:
+        found += f", as in {_ROOTS[name_of_root]}"
     return InputError(f"{name} is not {wanted}: {found}.")
 
 

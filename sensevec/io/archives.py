@@ -18,7 +18,9 @@ from sensevec.progress import Advance, ignore
 Wanted = Callable[[str], bool]
 """Says from a lower-cased file name, less its folders and any `.gz`, whether to read the file."""
 
-ANNOTATED_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle)\b")
+ANNOTATED_XML = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(\?xml|corpus|contextfile|wikiArticle|mediawiki)\b"
+)
 
 _READ_WHOLE_BELOW = 1 << 20
 

@@ -8,6 +8,8 @@ import io
 import lzma
 import re
 from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
 from typing import IO, Any
 
 from xopen import xopen
@@ -16,16 +18,49 @@ _BZIP2 = re.compile(rb"BZh[1-9]")
 _XZ = re.compile(rb"\xfd7zXZ\0")
 # pzstd begins with a frame to be skipped, which xopen does not know for zstd.
 _SKIPPABLE_ZSTD = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
+# The end of one bzip2 stream and the start of the next, with room for two empty ones between.
+_BITS_BETWEEN_STREAMS = 119 + 2 * 112
 
 
-def decompressed(stored: io.BufferedReader) -> Any:
+def decompressed(stored: io.BufferedReader, path: Path | None = None, threads: int = 1) -> Any:
     """By the content, since names often lie. `stored` must have no name that xopen could go by."""
     head = stored.peek()
     if _BZIP2.match(head):
+        if path is not None and path.is_file():
+            return _Bzip2Blocks(stored, path, threads)
         return _Streams(stored, bz2.BZ2Decompressor)
     if _XZ.match(head):
         return _Streams(stored, lzma.LZMADecompressor)
     return xopen(stored, "rb", threads=0, format="zst" if _SKIPPABLE_ZSTD.match(head) else None)
+
+
+class _Bzip2Blocks(io.RawIOBase):
+    """Many times as fast as `bz2`, but its library passes over a stream whose start is damaged."""
+
+    def __init__(self, stored: IO[bytes], path: Path, threads: int) -> None:
+        import indexed_bzip2
+
+        self._stored, self._blocks = stored, indexed_bzip2.open(str(path), parallelization=threads)
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = self._blocks.readinto(buffer)
+        self._stored.seek(self._blocks.tell_compressed() // 8)  # progress goes by this
+        if len(buffer) and not size:
+            self._check_nothing_was_skipped()
+        return size
+
+    def close(self) -> None:
+        self._blocks.close()
+
+    def _check_nothing_was_skipped(self) -> None:
+        offsets = [(0, 0), *sorted(self._blocks.block_offsets().items())]
+        for (bit, byte), (next_bit, next_byte) in pairwise(offsets):
+            if next_byte == byte and next_bit - bit > _BITS_BETWEEN_STREAMS:
+                raise OSError(f"the stream at byte {bit // 8:,} is damaged")
+        self._stored.seek(end := offsets[-1][0] // 8)
+        while rest := self._stored.read(1 << 16):
+            if any(rest):
+                raise OSError(f"what follows byte {end:,} is no stream")
 
 
 class _Streams(io.RawIOBase):

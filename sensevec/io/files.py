@@ -49,13 +49,15 @@ def total_size(paths: Iterable[Path]) -> int | None:
 
 
 @contextmanager
-def open_input(path: Path, advance: Advance = ignore) -> Iterator[io.BufferedReader]:
+def open_input(
+    path: Path, advance: Advance = ignore, threads: int = 1
+) -> Iterator[io.BufferedReader]:
     """The decompressed bytes of a file; `advance` is told of the bytes taken from the disk."""
     with ExitStack() as stack:
         try:
             named = stack.enter_context(path.open("rb"))
             stored = stack.enter_context(os.fdopen(os.dup(named.fileno()), "rb"))
-            stream = stack.enter_context(decompressed(stored))
+            stream = stack.enter_context(decompressed(stored, path, threads))
         except OSError as error:
             raise unreadable(path, error) from error
         yield checked(stream, path, _position_reporter(stored, advance))

@@ -21,15 +21,20 @@ SCHEMES = {
     "wn": Scheme(r"\d+[nvars]", part_of_speech_at=-1, is_shared=True),
     "bn": Scheme(r"\d+[nvars]", part_of_speech_at=-1, is_shared=True),
     "ind": Scheme(r"\d+", part_of_speech_at=None, is_shared=False),
+    # A Wikipedia title, which keeps its case and may hold anything, underscores too.
+    "wiki": Scheme(r"\S+", part_of_speech_at=None, is_shared=True),
     # WordNet's sense keys, which tokens spell in their own way: `bank%1:17:01::`.
     "key": Scheme(r"[1-5]:\d\d:\d\d:(?::|[^\s:]+:\d\d)", part_of_speech_at=0, is_shared=False),
 }
 SENSE_ID = re.compile(
-    "|".join(f"{name}:{each.key}" for name, each in SCHEMES.items() if name != "key"), re.I
+    "|".join(f"{name}:{each.key}" for name, each in SCHEMES.items() if name not in ("key", "wiki")),
+    re.I,
 )
+WIKI_MARK = "_wiki:"
 SENSE_KEY = re.compile(rf"([^\s%]+)%({SCHEMES['key'].key})")
 
 _TRUE_SYNSET_ID = re.compile(r"[wb]n:\d{8}[nvar]$")
+_TITLE_ID = re.compile(f"wiki:{SCHEMES['wiki'].key}")
 # Satellite adjectives count as adjectives.
 _PARTS_OF_SPEECH = dict(zip("nvars12345", "nvaranvara", strict=True))
 
@@ -41,7 +46,7 @@ class SenseId(str):
 
     @classmethod
     def parse(cls, text: str) -> "SenseId | None":
-        if _TRUE_SYNSET_ID.fullmatch(text):
+        if _TRUE_SYNSET_ID.fullmatch(text) or _TITLE_ID.fullmatch(text):
             return cls(text)
         if not SENSE_ID.fullmatch(text):
             return None
@@ -89,6 +94,9 @@ def split_sense(token: str) -> Sense | None:
     """The lemma, in lower case, and the id of a sense token; None for a plain word."""
     if ":" not in token:
         return None
+    lemma, _, title = token.partition(WIKI_MARK)
+    if lemma and title:
+        return Sense(composed(lemma.lower()), SenseId(f"wiki:{title}"))
     lemma, _, rest = token.rpartition("_")
     if lemma and (id := SenseId.parse(rest)):
         return Sense(composed(lemma.lower()), id)
@@ -101,7 +109,7 @@ def sense_lemmas(tokens: Iterable[str]) -> Iterator[tuple[int, str]]:
     for index, token in enumerate(tokens):
         if ":" in token:
             lemma, _, rest = token.rpartition("_")
-            if lemma and SENSE_ID.fullmatch(rest):
+            if lemma and SENSE_ID.fullmatch(rest) and WIKI_MARK not in token:
                 yield index, composed(lemma.lower())
             elif sense := split_sense(token):
                 yield index, sense.lemma
@@ -109,7 +117,9 @@ def sense_lemmas(tokens: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def kinds_of_id(tokens: Iterable[str]) -> Iterator[SenseId]:
     """Few ids that stand for many: one of each scheme of synsets and each part of speech."""
-    samples = {token[-12:-9] + token[-1]: token for token in tokens if ":" in token}
+    samples = {
+        WIKI_MARK in token or token[-12:-9] + token[-1]: token for token in tokens if ":" in token
+    }
     yield from (sense.id for sense in map(split_sense, samples.values()) if sense)
 
 
@@ -120,6 +130,8 @@ def join_sense(lemma: str, id: SenseId) -> str:
 def without_id(token: str) -> str:
     """A sense token's lemma as it is spelt there; any other token as it is."""
     while sense := split_sense(token):  # some tools tag a token twice
+        if sense.id.scheme == "wiki":
+            return token.partition(WIKI_MARK)[0]
         token = token.rpartition("%" if sense.id.scheme == "key" else "_")[0]
     return token
 
@@ -127,7 +139,8 @@ def without_id(token: str) -> str:
 def with_true_id(token: str) -> str:
     """A token with its id, if it has one, as `SenseId` spells it."""
     lemma, _, rest = token.rpartition("_")
-    return f"{lemma}_{id}" if lemma and (id := SenseId.parse(rest)) else token
+    id = SenseId.parse(rest) if lemma and WIKI_MARK not in token else None
+    return f"{lemma}_{id}" if id else token
 
 
 def lemma_form(text: str) -> str:

@@ -1,13 +1,28 @@
 """The normal form under which a token of text is counted and looked up."""
 
+import re
 import string
 import unicodedata
 from dataclasses import dataclass
 
-from sensevec.lexicon.senses import SENSE_KEY, composed, split_sense, with_true_id, without_id
+from sensevec.lexicon.senses import (
+    SENSE_KEY,
+    WIKI_MARK,
+    composed,
+    split_sense,
+    with_true_id,
+    without_id,
+)
 
 MAX_TOKEN_BYTES = 100_000
+# Thai, Lao and Tibetan; Burmese; Khmer; Japanese and Chinese.
+UNSPACED = (0x0E00, 0x0FFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3001, 0x30FF), (0x3400, 0x9FFF)
+NEEDS_SPACES = (
+    "It is written without spaces between its words, as Japanese, Chinese and Thai are. "
+    "Split it into words with a tokeniser for its language first."
+)
 
+_SAMPLE_BYTES = 1 << 18
 _LEMMA_OPENINGS = frozenset("@'.#$%&")
 
 
@@ -20,12 +35,23 @@ class Spelling:
 
     def normalise(self, tokens: list[str]) -> list[str]:
         """The form of each token: empty if it is nothing but punctuation."""
-        tokens = list(map(composed, tokens if self.keep_case else map(str.lower, tokens)))
+        if not self.keep_case:
+            tokens = [_lower_but_title(t) if WIKI_MARK in t else t.lower() for t in tokens]
+        tokens = list(map(composed, tokens))
         if not self.keep_punctuation:
             tokens = [
                 token if token.isalnum() else token[slice(*word_span(token))] for token in tokens
             ]
         return [with_true_id(token) if ":" in token else token for token in tokens]
+
+
+def is_unspaced(sample: bytes | bytearray) -> bool:
+    """Whether much of a text is in runs of such scripts that are too long to be words."""
+    if sample.isascii():
+        return False
+    text = re.sub(rf"{WIKI_MARK}\S*", "", sample[:_SAMPLE_BYTES].decode(errors="ignore"))
+    letters = "".join(f"{chr(first)}-{chr(last)}" for first, last in UNSPACED)
+    return 5 * sum(map(len, re.findall(f"[{letters}]{{16,}}", text))) > len(text)
 
 
 def only_with_capitals(tokens: list[str]) -> dict[str, int]:
@@ -41,9 +67,10 @@ def only_with_capitals(tokens: list[str]) -> dict[str, int]:
 def word_span(token: str) -> tuple[int, int]:
     """Where a token starts and ends without the punctuation around it."""
     start, end = 0, len(token)
-    while end and _is_punctuation(token[end - 1]):
+    has_title = WIKI_MARK in token and split_sense(token)  # which keeps its punctuation
+    while end and not has_title and _is_punctuation(token[end - 1]):
         end -= 1
-    if token[:end].endswith(("'s", "’s")) and split_sense(token[: end - 2]):
+    if not has_title and token[:end].endswith(("'s", "’s")) and split_sense(token[: end - 2]):
         end -= 2
     if token.startswith("::", end) and SENSE_KEY.fullmatch(token[: end + 2]):
         end += 2
@@ -56,6 +83,11 @@ def word_span(token: str) -> tuple[int, int]:
     while start < limit and _is_punctuation(token[start]):
         start += 1
     return start, end
+
+
+def _lower_but_title(token: str) -> str:
+    lemma, mark, title = token.partition(WIKI_MARK)
+    return lemma.lower() + mark + title
 
 
 def _is_punctuation(character: str) -> bool:

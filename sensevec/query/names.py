@@ -1,11 +1,19 @@
-"""The ways of naming senses: by a form of their word, by a key, as NLTK does, or by a synset."""
+"""The ways of naming senses: by a form of their word, by a key, as NLTK does, or by a meaning."""
 
 import re
 from functools import cached_property
 
 from sensevec.arrays import from_blob
 from sensevec.errors import InputError, UnknownWordError
-from sensevec.lexicon.senses import Sense, SenseId, kinds_of_id, lemma_form, split_sense
+from sensevec.lexicon.senses import (
+    WIKI_MARK,
+    Sense,
+    SenseId,
+    folded,
+    kinds_of_id,
+    lemma_form,
+    split_sense,
+)
 from sensevec.model.embeddings import Embeddings
 from sensevec.model.gaussian import GaussianModel
 from sensevec.ranker.entries import Entries
@@ -41,7 +49,9 @@ class Names:
         return sorted(rows, key=lambda row: (not (row in own and counts[row]), -counts[row]))
 
     def named(self, name: str) -> list[int]:
-        """The rows for `bank%1:17:01::`, `bank.n.01` or `wn:09213565n`; none for other text."""
+        """The rows for `bank%1:17:01::`, `bank.n.01`, `wn:09213565n` or a Wikipedia title."""
+        if rows := self._titled("_".join(name.split()).removeprefix("wiki:")):
+            return rows
         name = name.strip().lower()
         if (sense := split_sense(name)) and sense.id.scheme == "key":
             rows = self._rows_of_entry(part_of_speech(name) + sense.lemma)
@@ -65,6 +75,21 @@ class Names:
         sense = self._sense(row)
         is_in_wordnet = sense.id.scheme == "wn" or self._kept is not None or self._inventory.map
         return (self._listing(row)[0] if is_in_wordnet else "") or sense.id
+
+    def _titled(self, title: str) -> list[int]:
+        """The commonest first. Letter case counts only if that finds some."""
+        tokens, counts = self._model.tokens, self._model.counts
+        rows = self._rows_by_title.get(folded(title), [])
+        rows = [row for row in rows if tokens[row].endswith(WIKI_MARK + title)] or rows
+        return rows if counts is None else sorted(rows, key=lambda row: -counts[row])
+
+    @cached_property
+    def _rows_by_title(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, token in enumerate(self._model.tokens):
+            if WIKI_MARK in token:
+                rows.setdefault(folded(token.partition(WIKI_MARK)[2]), []).append(row)
+        return rows
 
     def _rows_of_entry(self, name: str) -> list[int]:
         return (

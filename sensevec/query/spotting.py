@@ -98,7 +98,11 @@ class Spotter:
         side = (word in VERBS_BEFORE_DETERMINER) - (word in NOUNS_AFTER_DETERMINER)
         # Those rules are English ones, and an induced sense may be of any language.
         kinds = PARTS_OF_SPEECH if is_content else ("-", "-v", "-n")[side]
-        chosen = [entry for entry in entries if names[entry][0] in kinds][:_MAX_ENTRIES]
+        chances = self._analyser.ranker.glossary.unit_chances
+        chosen = [
+            e for e in entries if names[e][0] in kinds and ("_" in names[e] or chances[e] >= 0.5)
+        ]
+        del chosen[_MAX_ENTRIES:]
         padding = [0] * (_MAX_ENTRIES - len(chosen))
         is_abbreviation, is_possessive = (
             token[start + len(form) :] == "." and form + "." in parts,

@@ -55,7 +55,7 @@ class Glossary(NamedTuple):
     entry_starts: Ints
     entry_parts_of_speech: Ints
     unit_chances: Floats
-    """For an entry of several words: that those words in a row are meant as one."""
+    """That an entry's words in a row are meant as one, or that its one word is a title."""
 
 
 class Ranker(NamedTuple):

@@ -17,6 +17,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from sensevec.errors import OutputError
@@ -37,6 +38,11 @@ def use_disk_cache(kernel: Any) -> None:
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     """It only saves time, so an entry that cannot be written, or read, is no error."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        """Numba would first load all that compiling needs, SciPy too: a fifth of a second."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, code: object) -> None:
         with suppress(OSError, OutputError):

@@ -18,7 +18,7 @@ import numpy as np
 from sensevec.arrays import Ints
 from sensevec.errors import InputError, OptionError, OutputError
 from sensevec.io.files import decode, not_utf8, total_size
-from sensevec.lexicon.spelling import MAX_TOKEN_BYTES
+from sensevec.lexicon.spelling import MAX_TOKEN_BYTES, NEEDS_SPACES, is_unspaced
 from sensevec.options import TrainingOptions
 from sensevec.progress import SILENT, Advance, Progress
 from sensevec.runtime.jit import compiled
@@ -146,7 +146,7 @@ def _intern_files(
 
 def _blocks(source: Source, advance: Advance) -> Iterator[bytearray]:
     """Pieces of valid text that end between tokens, whatever the length of the lines."""
-    line, rest = 1, bytearray()
+    line, rest, is_first = 1, bytearray(), True
     for fresh in chain(chunks_of(source, advance), [b"\n"]):
         block = rest + fresh
         recent = max(len(block) - MAX_TOKEN_BYTES - 1, 0)
@@ -155,6 +155,9 @@ def _blocks(source: Source, advance: Advance) -> Iterator[bytearray]:
         block[cut:] = PADDING
         if not block.isascii():
             decode(block, str(source), line)
+            if is_first and is_unspaced(block):
+                raise InputError(f"{source} would give a model of whole sentences. {NEEDS_SPACES}")
+            is_first = False
         if 0 in block or 0 in rest:
             raise not_utf8(str(source))
         if len(rest) > MAX_TOKEN_BYTES:

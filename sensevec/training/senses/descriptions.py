@@ -60,6 +60,10 @@ class Descriptions:
         counts[self.entries.rows] = 0
         return counts
 
+    @property
+    def is_link(self) -> np.ndarray:
+        return np.array([sense.id.startswith("wiki:") for sense in self.senses])
+
     @cached_property
     def own_words(self) -> Ints:
         """The row of each sense's lemma, or −1 if that is too rare to have one."""

@@ -53,6 +53,8 @@ class Recipe:
     """Every entry of several words counts as tagged this much more often than it was."""
     prior_apart: tuple[float, ...] = (0.1, 0.4, 0.1, 0.1, 0.1)
     """And as met this much more often in another meaning, by part of speech: verbs most."""
+    least_linked: float = 0.02
+    """A word that is a link less often than this is not tagged with a title."""
 
     # The ranker's weights.
     first_weights: Callable[[], Weights] = default_weights

@@ -1,6 +1,7 @@
 """Whether the words of an entry, found in a row, are meant as one.
 
-`prison cell` and `of course` nearly always are, and `the city` and `go to` seldom.
+`prison cell` and `of course` nearly always are, and `the city` and `go to` seldom. Wikipedia has
+titles for very few of a word's meanings, so there the question arises for one word too: `It`.
 """
 
 import numpy as np
@@ -28,7 +29,10 @@ def unit_chances(
     The latter is counted where one of them was tagged by itself, and is at least what chance gives.
     """
     entries = described.entries
-    chances = np.ones(len(entries.names), np.float32)
+    chances, firsts = np.ones(len(entries.names), np.float32), entries.starts[:-1]
+    linked = np.add.reduceat(sense_counts * described.is_link, firsts)
+    own = words.word_of[described.own_words[firsts]] * (described.own_words[firsts] >= 0)
+    np.divide(linked, linked + recipe.least_linked * word_counts[own], chances, where=linked > 0)
     several = [entry for entry, name in enumerate(entries.names) if "_" in name]
     ids, lines = described.encoded(entries.names[entry][1:].replace("_", " ") for entry in several)
     parts, lines = words.word_of[ids[ids >= 0]], lines[ids >= 0]
@@ -41,7 +45,7 @@ def unit_chances(
         own = np.flatnonzero(lengths == length)
         phrases = parts[(np.cumsum(lengths) - lengths)[own, None] + np.arange(length)]
         apart[own] = np.maximum(apart[own], _times_met(phrases, words, examples))
-    tagged = np.add.reduceat(sense_counts, entries.starts[:-1])[several] + recipe.prior_units
+    tagged = np.add.reduceat(sense_counts, firsts)[several] + recipe.prior_units
     priors = np.array(recipe.prior_apart)[entries.parts_of_speech[several]]
     chances[several] = tagged / (tagged + apart * is_known + priors)
     return chances

@@ -1,0 +1,146 @@
+"""From the markup of some articles to their training text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sensevec.arrays import Bytes, Ints
+from sensevec.corpora.wiki.characters import (
+    BLANK,
+    END,
+    LETTER,
+    NEWLINE,
+    UNDERSCORE,
+    kind_of,
+    lower,
+    read,
+    write,
+)
+from sensevec.corpora.wiki.mentions import add_mention, find_mentions
+from sensevec.corpora.wiki.spans import STOP, find_spans
+from sensevec.corpora.wiki.titles import MAX_TITLE_BYTES, Site
+from sensevec.corpora.wiki.wikitext import (
+    CURSOR,
+    TEXT_START,
+    TEXT_STOP,
+    TITLE_START,
+    TITLE_STOP,
+    Work,
+    copy_text,
+)
+from sensevec.lexicon.senses import WIKI_MARK
+from sensevec.options import Links
+from sensevec.runtime.bytes import copy_bytes
+from sensevec.runtime.jit import compiled, inlined
+
+MARK = np.frombuffer(WIKI_MARK.encode(), np.uint8)
+_SIGMA, _FINAL_SIGMA = map(ord, "Σς")
+
+
+class Converted(NamedTuple):
+    text: Bytes
+    """With an empty line after each article."""
+    articles: int
+    placed: int
+    propagated: int
+    broken: int
+    dropped: Ints
+    """The place in the markup, and the fate, of each link that is not placed."""
+
+
+def joined(articles: list[tuple[bytes, bytes]]) -> bytes:
+    """Titles and their markup, each after an `END`, and some more of those to look ahead to."""
+    return b"\0".join([b"", *(part for article in articles for part in article), bytes(8)])
+
+
+def convert(markup: bytes, articles: int, site: Site, links: Links) -> Converted:
+    """`markup` is `joined`."""
+    data = np.frombuffer(markup, np.uint8)
+    return _convert(data, articles, site, links != "none", links == "all", np.zeros(1, CURSOR))
+
+
+@compiled
+def _convert(
+    markup: Bytes,
+    articles: int,
+    site: Site,
+    wants_links: bool,
+    propagates: bool,
+    cursors: np.ndarray,
+) -> Converted:
+    # All are far larger than they need to be, and what is never written takes no memory.
+    room, c = len(markup) // 2 + 2, cursors[0]
+    spans, stack = np.empty((room, 3), np.int32), np.empty((room, 2), np.int32)
+    links, found = np.empty((room, 4), np.int32), np.empty((room, 4), np.int32)
+    out = np.empty(4 * len(markup) + 2 * MAX_TITLE_BYTES, np.uint8)
+    work = Work(markup, spans, site, wants_links, out, links, np.empty((room, 2), np.int32))
+    out[0], c.at, c.size, c.titles_size = END, 1, 1, 2 * len(markup)
+    written = placed = count = 0
+    for _ in range(articles):
+        start, c.links = c.size, 1
+        c.at, c.titles_size = _own_title(markup, c.at, out, c.titles_size, links[0])
+        end = spans[find_spans(markup, c.at, spans, stack), STOP]
+        copy_text(work, cursors)
+        c.at, placed = end + 1, placed + c.links - 1
+        if c.size > start:
+            c.size, written = write(out, c.size, NEWLINE), written + 1
+        if propagates:
+            count = find_mentions(out, start, c.size, links[: c.links], found, count)
+        else:
+            for link in range(1, c.links):
+                count = add_mention(
+                    found, count, links[link, TEXT_START], links[link, TEXT_STOP], links, link
+                )
+    text = _with_senses(out, c.size, found[:count])
+    return Converted(
+        text, written, placed, count - placed, c.broken, work.dropped[: c.dropped].copy()
+    )
+
+
+@inlined
+def _own_title(markup: Bytes, at: int, out: Bytes, size: int, link: Ints) -> tuple[int, int]:
+    """Write `Mercury (planet)` as the words `Mercury` and as a title; return both texts' ends."""
+    start = words_stop = at
+    while markup[at] != END:
+        words_stop = at - 1 if markup[at] == ord("(") and markup[at - 1] == BLANK else words_stop
+        at += 1
+    words_stop = words_stop if words_stop > start and markup[at - 1] == ord(")") else at
+    link[TEXT_START], link[TEXT_STOP] = size, copy_bytes(markup, start, words_stop, out, size)
+    out[link[TEXT_STOP]], link[TITLE_START] = END, link[TEXT_STOP] + 1
+    link[TITLE_STOP] = copy_bytes(markup, start, at, out, link[TITLE_START])
+    for index in range(link[TITLE_START], link[TITLE_STOP]):
+        out[index] = UNDERSCORE if out[index] <= BLANK else out[index]
+    return at + 1, link[TITLE_STOP]
+
+
+@compiled
+def _with_senses(out: Bytes, stop: int, mentions: Ints) -> Bytes:
+    """Put a sense token in place of each mention, set off by spaces."""
+    room = 2 * stop
+    for mention in range(len(mentions)):
+        room += mentions[mention, TITLE_STOP] - mentions[mention, TITLE_START] + len(MARK) + 2
+    text, size, done = np.empty(room, np.uint8), 0, 1
+    for mention in range(len(mentions)):
+        at, end = mentions[mention, TEXT_START], mentions[mention, TEXT_STOP]
+        size, start = copy_bytes(out, done, at, text, size), at
+        text[size] = BLANK
+        size += size > 0 and text[size - 1] > BLANK
+        while at < end:
+            is_first, (code, at) = at == start, read(out, at)
+            is_final = (
+                code == _SIGMA
+                and not is_first
+                and (at == end or kind_of(read(out, at)[0]) != LETTER)
+            )
+            size = write(
+                text,
+                size,
+                UNDERSCORE if code == BLANK else _FINAL_SIGMA if is_final else lower(code),
+            )
+        size = copy_bytes(MARK, 0, len(MARK), text, size)
+        size = copy_bytes(
+            out, mentions[mention, TITLE_START], mentions[mention, TITLE_STOP], text, size
+        )
+        text[size], done = BLANK, end
+        size += out[done] > BLANK
+    return text[: copy_bytes(out, done, stop, text, size)]

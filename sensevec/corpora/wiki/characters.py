@@ -1,0 +1,151 @@
+"""Characters of UTF-8 text, and names made of them, for compiled code."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import reduce
+from html.entities import name2codepoint
+
+import numpy as np
+
+from sensevec.arrays import Bytes, Ints
+from sensevec.lexicon.spelling import UNSPACED
+from sensevec.runtime.jit import inlined
+
+END, NEWLINE, BLANK, UNDERSCORE = b"\0\n _"
+"""`END` follows each text, which cannot hold it. So no scan needs a bound."""
+OTHER, SPACE, INVISIBLE, LETTER, DIGIT, UNSPACED_LETTER = range(6)
+
+_TABLED = 0x10000
+_CODES = np.arange(_TABLED, dtype=np.uint32)
+_CHARACTERS = _CODES.view("U1")
+_LONGEST_ENTITY = 10
+_SYMBOLS = 0x1D000, 0x20000  # beyond the table, all else is letters
+
+
+def _kinds() -> Bytes:
+    kinds = np.zeros(_TABLED, np.uint8)
+    kinds[np.strings.isalpha(_CHARACTERS)] = LETTER
+    # Many scripts write vowels as marks.
+    kinds[[code for code in range(0x3000) if unicodedata.category(chr(code))[0] == "M"]] = LETTER
+    for first, last in UNSPACED:
+        kinds[first : last + 1][kinds[first : last + 1] == LETTER] = UNSPACED_LETTER
+    kinds[np.strings.isdigit(_CHARACTERS)] = DIGIT
+    kinds[[*range(BLANK), 0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0xFEFF]] = INVISIBLE
+    kinds[np.strings.isspace(_CHARACTERS)] = SPACE
+    return kinds
+
+
+def _case_table(change: Callable[[str], str]) -> Ints:
+    """A letter that would become two, as `ß` does, stays."""
+    table = _CODES.astype(np.int32)
+    for code in np.flatnonzero(np.strings.islower(_CHARACTERS) | np.strings.isupper(_CHARACTERS)):
+        table[code] = ord(changed) if len(changed := change(chr(code))) == 1 else code
+    return table
+
+
+_KINDS, _LOWER, _UPPER = _kinds(), _case_table(str.lower), _case_table(str.title)
+
+
+def byte_set(members: bytes) -> Bytes:
+    return np.isin(np.arange(256), list(members)).astype(np.uint8)
+
+
+@inlined
+def kind_of(code: int) -> int:
+    if code < _TABLED:
+        return int(_KINDS[code])
+    return OTHER if _SYMBOLS[0] <= code < _SYMBOLS[1] else LETTER
+
+
+@inlined
+def lower(code: int) -> int:
+    return int(_LOWER[code]) if code < _TABLED else code
+
+
+@inlined
+def upper(code: int) -> int:
+    return int(_UPPER[code]) if code < _TABLED else code
+
+
+@inlined
+def is_ascii_letter(byte: int) -> bool:
+    return ord("a") <= byte | 0x20 <= ord("z")
+
+
+@inlined
+def read(text: Bytes, at: int) -> tuple[int, int]:
+    """The character that starts at a byte, and where the next one does."""
+    code = np.int64(text[np.uint64(at)])
+    if code < 0x80:
+        return int(code), at + 1
+    length = 2 + int(code >= 0xE0) + int(code >= 0xF0)
+    code &= 0x7F >> length
+    for offset in range(1, length):
+        code = code << 6 | text[at + offset] & 0x3F
+    return int(code), at + length
+
+
+@inlined
+def read_before(text: Bytes, at: int) -> int:
+    at -= 1
+    while text[at] & 0xC0 == 0x80:
+        at -= 1
+    return read(text, at)[0]
+
+
+@inlined
+def write(out: Bytes, size: int, code: int) -> int:
+    """Append a character to the first `size` bytes, and return the new size."""
+    length = 1 + int(code >= 0x80) + int(code >= 0x800) + int(code >= 0x10000)
+    for offset in range(length - 1, 0, -1):
+        out[size + offset], code = 0x80 | code & 0x3F, code >> 6
+    out[size] = code if length == 1 else (0xF00 >> length) & 0xFF | code
+    return size + length
+
+
+@inlined
+def hashed(so_far: int, code: int) -> int:
+    return (so_far * 1021 + code + (so_far >> 29)) & (1 << 52) - 1
+
+
+def name_table(values: Mapping[str, int]) -> Ints:
+    """For `look_up`: the hashes of names in rising order, each with its value."""
+    return np.array(sorted((reduce(hashed, map(ord, name), 0), v) for name, v in values.items()))
+
+
+@inlined
+def look_up(table: Ints, name: int) -> int:
+    """The value for a name's hash, or 0."""
+    low, size = 0, len(table)
+    while size > 1:
+        half = size >> 1
+        low, size = low + half * int(table[low + half, 0] <= name), size - half
+    return int(table[low, 1]) if table[low, 0] == name else 0
+
+
+_ENTITIES = name_table(name2codepoint | {"apos": ord("'")})
+
+
+@inlined
+def read_escaped(text: Bytes, at: int) -> tuple[int, int]:
+    """As `read`, but `&eacute;`, `&#233;` and `&#xE9;` are one character."""
+    if text[at] != ord("&"):
+        return read(text, at)
+    is_number = text[at + 1] == ord("#")
+    base = 16 if is_number and text[at + 2] | 0x20 == ord("x") else 10
+    code, end = 0, at + 1 + int(is_number) + int(base == 16)
+    while end < at + _LONGEST_ENTITY and text[end] < 0x80 and kind_of(text[end]) >= LETTER:
+        code = code * base + digit_value(text[end]) if is_number else hashed(code, text[end])
+        end += 1
+    code = code if is_number else look_up(_ENTITIES, code)
+    if text[end] == ord(";") and 0 < code <= 0x10FFFF and not 0xD800 <= code < 0xE000:
+        return code, end + 1
+    return ord("&"), at + 1
+
+
+@inlined
+def digit_value(byte: int) -> int:
+    """Up to 15 for a hexadecimal digit, and more for any other byte."""
+    if ord("0") <= byte <= ord("9"):
+        return byte - ord("0")
+    return (byte | 0x20) - ord("a") + 10 if is_ascii_letter(byte) else 16

@@ -1,0 +1,166 @@
+"""Editors link only a first mention. Later ones, and the article's own title, get senses too."""
+
+import numpy as np
+
+from sensevec.arrays import Bytes, Ints
+from sensevec.corpora.wiki.characters import (
+    BLANK,
+    LETTER,
+    byte_set,
+    hashed,
+    kind_of,
+    lower,
+    read,
+    upper,
+)
+from sensevec.corpora.wiki.wikitext import TEXT_START, TEXT_STOP
+from sensevec.runtime.jit import compiled, inlined
+
+_MAX_WORDS = 12
+_JOINS_WORDS, _ENDS_SENTENCE = byte_set(b"-.,_"), byte_set(b".!?\n\0")
+# A table has a row for each link's words, and for each of their beginnings.
+_KEY, _LINK, _RANK = range(3)
+# Words match as written, or at times with their first letter changed. The higher rank stays.
+_BEGINNING, _WITH_CAPITAL, _WITHOUT_CAPITAL, _AS_WRITTEN, _OWN_TITLE = range(1, 6)
+
+
+@compiled
+def find_mentions(out: Bytes, start: int, stop: int, links: Ints, found: Ints, count: int) -> int:
+    """Add the links and mentions of one article to `found`, in order, and return the new count.
+
+    `links[0]` has the words and the title of the article itself, outside its text.
+    """
+    table = _new_table(links)
+    _enter(out, links, 0, read(out, links[0, TEXT_START])[0], _OWN_TITLE, table)
+    if not _is_name(out, start, stop, links[0, TEXT_START], links[0, TEXT_STOP]):
+        _enter(out, links, 0, lower(read(out, links[0, TEXT_START])[0]), _OWN_TITLE, table)
+    at = start
+    for upcoming in range(1, len(links) + 1):
+        limit = links[upcoming, TEXT_START] if upcoming < len(links) else stop
+        at = _next_word(out, at, limit)
+        while at < limit:
+            link, end = _longest_match(out, at, limit, links, table)
+            if link >= 0:
+                count = add_mention(found, count, at, end, links, link)
+            at = _next_word(out, end, limit)
+        if upcoming < len(links):
+            at = links[upcoming, TEXT_STOP]
+            count = add_mention(found, count, limit, at, links, upcoming)
+            first = read(out, limit)[0]
+            _enter(out, links, upcoming, first, _AS_WRITTEN, table)
+            if lower(first) == first:
+                _enter(out, links, upcoming, upper(first), _WITH_CAPITAL, table)
+            elif _starts_sentence(out, limit) and out[at] == BLANK and at - limit > 3:
+                _enter(out, links, upcoming, lower(first), _WITHOUT_CAPITAL, table)
+    return count
+
+
+@compiled
+def _new_table(links: Ints) -> Ints:
+    rows, needed = 1, 0
+    for link in range(len(links)):
+        needed += 3 * min((links[link, TEXT_STOP] - links[link, TEXT_START]) // 2 + 1, _MAX_WORDS)
+    while rows <= needed:
+        rows *= 2
+    return np.zeros((rows, 3), np.int64)
+
+
+@inlined
+def add_mention(found: Ints, count: int, start: int, stop: int, links: Ints, link: int) -> int:
+    for column in range(links.shape[1]):
+        found[count, column] = links[link, column]
+    found[count, TEXT_START], found[count, TEXT_STOP] = start, stop
+    return count + 1
+
+
+@inlined
+def _next_word(out: Bytes, at: int, limit: int) -> int:
+    while at < limit:
+        code, end = read(out, at)
+        if kind_of(code) >= LETTER:
+            break
+        at = end
+    return at
+
+
+@inlined
+def _through_word(out: Bytes, at: int, key: int) -> tuple[int, int]:
+    """Go to the end of this word, such as `non-Greek` or `10.5`, and hash what is passed."""
+    while True:
+        code, end = read(out, at)
+        if kind_of(code) < LETTER and not (
+            _JOINS_WORDS[out[at]] and kind_of(read(out, end)[0]) >= LETTER
+        ):
+            return at, key
+        at, key = end, hashed(key, code)
+
+
+@inlined
+def _row(table: Ints, key: int) -> int:
+    """The one that has the key, or else where it would go."""
+    row = (key * 0x2545F4914F6CDD1D >> 32) & len(table) - 1
+    while table[row, _RANK] and table[row, _KEY] != key:
+        row = row + 1 & len(table) - 1
+    return row
+
+
+@inlined
+def _enter(out: Bytes, links: Ints, link: int, first: int, rank: int, table: Ints) -> None:
+    """Under its words with `first` as their first letter. A single letter is too easily another."""
+    at, stop, key = read(out, links[link, TEXT_START])[1], links[link, TEXT_STOP], hashed(0, first)
+    for _ in range(_MAX_WORDS * (at < stop and kind_of(first) >= LETTER)):
+        at, key = _through_word(out, at, key)
+        row, at = _row(table, key), _next_word(out, at, stop)
+        own_rank = rank if at >= stop else _BEGINNING
+        if own_rank >= table[row, _RANK]:
+            table[row, _KEY], table[row, _LINK], table[row, _RANK] = key, link, own_rank
+        if at >= stop:
+            return
+
+
+@inlined
+def _longest_match(out: Bytes, start: int, limit: int, links: Ints, table: Ints) -> tuple[int, int]:
+    """Its link and its end; or −1 and the end of the first word."""
+    at, key = _through_word(out, start, 0)
+    best, best_end = -1, at
+    while at <= limit:
+        row = _row(table, key)
+        rank = table[row, _RANK]
+        if rank > _BEGINNING and (rank != _WITH_CAPITAL or _starts_sentence(out, start)):
+            link = table[row, _LINK]
+            end = _end_of_same(out, start, links[link, TEXT_START], links[link, TEXT_STOP])
+            best, best_end = (link, end) if at <= end <= limit else (best, best_end)
+        at = _next_word(out, at, limit) if rank else limit
+        if at >= limit:
+            break
+        at, key = _through_word(out, at, key)
+    return best, best_end
+
+
+@inlined
+def _end_of_same(out: Bytes, at: int, start: int, stop: int) -> int:
+    """Where the text `at` ends if it is `out[start:stop]` but for its first letter; else 0."""
+    at, start = read(out, at)[1], read(out, start)[1]
+    while start < stop and out[at] == out[start]:
+        at, start = at + 1, start + 1
+    return at if start >= stop else 0
+
+
+@inlined
+def _starts_sentence(out: Bytes, at: int) -> bool:
+    return bool(_ENDS_SENTENCE[out[at - 1 - (out[at - 1] == BLANK)]])
+
+
+@inlined
+def _is_name(out: Bytes, start: int, stop: int, title_start: int, title_stop: int) -> bool:
+    """Every title has a capital, but only a name such as `Turkey` keeps it inside a sentence."""
+    first, rest = read(out, title_start)
+    capitals = others = 0
+    for at in range(start + rest - title_start, stop):
+        if out[at] == out[rest] and out[at - (rest - title_start) - 1] <= BLANK:
+            word = at - (rest - title_start)
+            end = _end_of_same(out, word, title_start, title_stop)
+            if end and kind_of(read(out, end)[0]) < LETTER and not _starts_sentence(out, word):
+                capitals += read(out, word)[0] == first
+                others += read(out, word)[0] == lower(first)
+    return 4 * capitals > others
