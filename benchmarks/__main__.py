@@ -14,6 +14,7 @@ NEEDS = {
     "senses": ["corpus", "men", "semcor", "wordnet", "wsd"],
     "taxonomy": ["corpus", "baroni", "hyperlex", "semcor", "wordnet"],
     "induction": ["corpus", "semeval", "coarse", "scws", "semcor", "wordnet", "wsd"],
+    "wiki": ["dump", "excerpts"],
     "shapes": ["corpus"],
     "scale": ["corpus"],
 }
@@ -31,6 +32,8 @@ for name, help in {
     "wordnet": "WordNet 3.0",
     "semcor": "SemCor 3.0",
     "wsd": "a folder with senseval2, semeval2007 and semeval2015 in the unified format",
+    "dump": "a few megabytes of a Wikipedia dump, to be repeated",
+    "excerpts": "a folder of small Wikipedia dumps",
     "map": "BabelNet ids with their WordNet offsets",
     "word2gauss": "a checkout of word2gauss, compiled in place for this CPU",
     "sense-embedding": "a checkout of sense-embedding that runs on current libraries",

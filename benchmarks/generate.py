@@ -15,6 +15,7 @@ import tarfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import numpy as np
 from xopen import xopen
 
 from sensevec.wordnet import WordNet
@@ -167,3 +168,24 @@ if __name__ == "__main__":
     args = parser.parse_args()
     amount = args.megabytes if args.kind == "es" else args.articles
     generate(args.kind, args.output, amount, args.wordnet, args.map, args.seed)
+
+
+def linked_text(path, senses, *, skew=None):
+    """Text as `parse wiki` writes it: three uses of each sense, among eight words of its topic.
+
+    A lemma has three senses and a title two lemmas, unless `skew` is "one title" or "one lemma".
+    """
+    random = np.random.default_rng(1)
+    words = np.array([f"w{number}" for number in range(20_000)], object)
+    with path.open("w") as file:
+        for _ in range(3):
+            for part in np.array_split(random.permutation(senses), 1 + senses // 50_000):
+                lemmas = 0 * part if skew == "one lemma" else part // (1 if skew else 3)
+                titles = {"one title": 0 * part, "one lemma": part}.get(skew, part % (senses // 2))
+                around = words[
+                    (titles[:, None] % 200 * 100 + random.zipf(1.3, (len(part), 8))) % len(words)
+                ]
+                around[:, 4] += [
+                    f" name_{a}_wiki:Some_title_({b})" for a, b in zip(lemmas, titles, strict=True)
+                ]
+                file.writelines(" ".join(line) + "\n" for line in around.tolist())

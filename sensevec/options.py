@@ -91,7 +91,8 @@ class TrainingOptions(Options):
     iter: int = option(5, "Passes over the text.", (1, 10**6))
     min_count: int | None = option(
         None,
-        "Leave out tokens that occur less often. By default 5 for words, and 1 for senses.",
+        "Leave out tokens that occur less often. By default 5 for words, and for senses 1, or one "
+        "for each 50M tokens of a larger text.",
         (1, 10**12),
     )
     window: int = option(5, "Farthest context, in tokens to each side.", (1, 100))
@@ -115,9 +116,9 @@ class TrainingOptions(Options):
     def least_count(self) -> int:
         return self.min_count or 5
 
-    @property
-    def least_sense_count(self) -> int:
-        return self.min_count or 1
+    def least_sense_count(self, tokens: int) -> int:
+        """That leaves a Wikipedia of any size with about a million."""
+        return self.min_count or max(1, tokens // 50_000_000)
 
     def sample_for(self, tokens: int) -> float:
         """A fixed share would throw most of a small text away."""
@@ -175,11 +176,10 @@ class GaussianOptions(TrainingOptions):
                 f"({self.max_variance}). Lower the one or raise the other."
             )
 
-    @property
-    def least_sense_count(self) -> int:
+    def least_sense_count(self, tokens: int) -> int:
         """Where senses are induced, a tagged word is read as the plain word."""
         special = {"wordnet": 1, "induced": sys.maxsize}
-        return special.get(self.senses or "", super().least_sense_count)
+        return special.get(self.senses or "", super().least_sense_count(tokens))
 
     @property
     def rates(self) -> tuple[float, float]:

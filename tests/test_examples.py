@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 from sensevec import Search
@@ -41,3 +42,14 @@ def test_the_semcor_example(data, text):
     output = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
     assert "a financial institution" in output.stdout
     assert "simlex999" in output.stdout
+
+
+def test_the_wikipedia_example(data):
+    command = ["sh", EXAMPLES / "wikipedia.sh", data / "wikipedia" / "ltgwiki.xml.bz2", "out"]
+    subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=True)
+    written, tagged = (
+        Counter(re.findall(r"\S+_wiki:\S+", " ".join(Path(name).read_text().split("\n")[:200])))
+        for name in ("out/senses.txt", "out/tagged.txt")
+    )
+    assert written.total() > 100
+    assert (written & tagged).total() > 0.7 * written.total()

@@ -398,3 +398,10 @@ def test_a_title_is_a_query(cli, linked):
     assert element < set(points.tokens)
     with pytest.raises(SensevecError, match="not in the model"):
         sensevec.Search(linked).near("Venus (planet)")
+
+
+def test_the_projector_says_when_it_will_show_only_part(cli, linked, monkeypatch):
+    arguments = "export", linked, "-o", "board", "--format", "projector"
+    assert "only the first" not in cli(*arguments).stderr
+    monkeypatch.setattr("sensevec.formats.exporting._PROJECTOR_POINTS", 9)
+    assert "only the first 9 of" in cli(*arguments).stderr

@@ -101,15 +101,18 @@ def _attempt(
         raise InputError(
             f"{name} and the model use different synset ids (bn: and wn:). Give --map."
         )
-    answers, by_context = (disambiguator.answer(lines, context_only=only) for only in (False, True))
-    sizes, openings = np.diff(answers.bounds), answers.bounds[:-1]
-    counts = np.zeros(len(answers.rows)) if model.counts is None else model.counts[answers.rows]
-    commonest = np.lexsort((-counts, np.repeat(openings, sizes)))[openings]
+    ways = [disambiguator.choose(lines, context_only=only)[0] for only in (False, True)]
+    entries, asked = (
+        disambiguator.entries,
+        [e for line in lines for q in line.questions for e in q.entries],
+    )
+    counts = 0 * entries.rows if model.counts is None else model.counts[entries.rows]
+    commonest = np.lexsort((-counts, entries.entry_of_sense))[entries.starts[asked]]
 
     candidates, hits = np.zeros(len(instances), np.int64), np.zeros((3, len(instances)))
-    candidates[was_asked] = sizes
-    for way, chosen in zip(hits, (answers.best, by_context.best, commonest), strict=True):
-        senses = (split_sense(model.tokens[row]) for row in answers.rows[chosen].tolist())
+    candidates[was_asked] = np.diff(entries.starts)[asked]
+    for way, chosen in zip(hits, (*ways, entries.rows[commonest]), strict=True):
+        senses = (split_sense(model.tokens[row]) for row in chosen.tolist())
         way[was_asked] = [bool(s and s.id in ids) for s, ids in zip(senses, gold, strict=True)]
     return _Attempt(candidates, *hits)
 

@@ -13,6 +13,7 @@ from sensevec.model.embeddings import Embeddings
 from sensevec.options import ExportFormat, check_choice
 from sensevec.progress import SILENT, Advance, Progress
 
+_PROJECTOR_POINTS = 100_000
 _PROJECTOR_FILES = ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt")
 _PROJECTOR_CONFIG = b"""embeddings {
   tensor_name: "sensevec"
@@ -44,6 +45,11 @@ def export(
     embeddings = load(model, progress)
     if senses_only:
         embeddings = embeddings.only_senses()
+    if is_folder and len(embeddings) > _PROJECTOR_POINTS:
+        progress.note(
+            f"TensorBoard will show only the first {_PROJECTOR_POINTS:,} of these "
+            f"{len(embeddings):,} tokens. For fewer, give --senses-only, or train with --min-count."
+        )
     with progress.task(f"Writing {path.name}", len(embeddings), "rows") as advance:
         if is_folder:
             _write_projector(path, embeddings, advance)

@@ -28,8 +28,7 @@ def answer_keys(
     names = Names(disambiguator.embeddings, inventory, disambiguator.entries)
     for passages in corpora:
         lines, was_asked = disambiguator.questions_in(passages)
-        answers = disambiguator.answer(lines)
         asked = compress((tag for passage in passages for tag in passage.annotations), was_asked)
-        for instance, best in zip(asked, answers.best, strict=True):
-            if answers.probabilities[best] >= min_probability:
-                yield f"{instance.name} {names.key_of(answers.rows[best])}"
+        for instance, row, probability in zip(asked, *disambiguator.choose(lines), strict=True):
+            if probability >= min_probability:
+                yield f"{instance.name} {names.key_of(row)}"

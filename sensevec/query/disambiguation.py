@@ -16,7 +16,8 @@ from sensevec.io.files import StrPath
 from sensevec.lexicon.senses import lemma_form, without_id
 from sensevec.progress import SILENT, Progress
 from sensevec.query.spellings import DASHES, Analyser, name_odds
-from sensevec.ranker.features import Candidates, Places, no_features, weigh
+from sensevec.ranker.features import Candidates, Places, choose, no_features, weigh
+from sensevec.ranker.tables import Ranker
 from sensevec.ranker.views import DOCUMENT_BREAK
 from sensevec.ranker.weights import default_weights
 from sensevec.text.interning import LINE_BREAK
@@ -131,13 +132,22 @@ class Disambiguator:
 
     def answer(self, lines: Iterable[Line], *, context_only: bool = False) -> Answers:
         """`context_only` leaves out how common each sense is."""
-        ranker, places = self._analyser.ranker, self._places(lines)
-        if context_only:
-            glossary = ranker.glossary._replace(rank_odds=0 * ranker.glossary.rank_odds)
-            ranker = ranker._replace(glossary=glossary, weights=default_weights(context_only=True))
-        chances, best = weigh(ranker, places, no_features())
+        places = self._places(lines)
+        chances, best = weigh(self._ranker(context_only=context_only), places, no_features())
         bounds, senses = Candidates.at(places, self.entries.starts)
         return Answers(bounds, self.entries.rows[senses], chances, best[:, 1])
+
+    def choose(self, lines: Iterable[Line], *, context_only: bool = False) -> tuple[Ints, Floats]:
+        """Only each question's likeliest row and its probability, which takes far less memory."""
+        senses, chances = choose(self._ranker(context_only=context_only), self._places(lines))
+        return self.entries.rows[senses], chances
+
+    def _ranker(self, *, context_only: bool) -> Ranker:
+        ranker = self._analyser.ranker
+        if not context_only:
+            return ranker
+        glossary = ranker.glossary._replace(rank_odds=0 * ranker.glossary.rank_odds)
+        return ranker._replace(glossary=glossary, weights=default_weights(context_only=True))
 
     def _places(self, lines: Iterable[Line]) -> Places:
         ids: list[int] = []

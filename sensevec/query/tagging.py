@@ -16,7 +16,7 @@ from sensevec.io.files import StrPath
 from sensevec.progress import SILENT, Progress
 from sensevec.query.spellings import Analyser
 from sensevec.query.spotting import Spots, Spotter
-from sensevec.ranker.features import no_features, weigh
+from sensevec.ranker.features import choose
 from sensevec.ranker.views import DOCUMENT_BREAK, DOCUMENT_REACH
 from sensevec.runtime.threads import map_in_order, usable_threads
 from sensevec.wordnet.inventory import Inventory
@@ -144,10 +144,10 @@ class Tagger:
 
     def choose(self, block: Block) -> TaggedBlock:
         """Safe to call from several threads at once."""
-        chances, best = weigh(self._analyser.ranker, block.spots.places, no_features())
-        probabilities = chances[best[:, 1]] * block.spots.chances
+        senses, chances = choose(self._analyser.ranker, block.spots.places)
+        probabilities = chances * block.spots.chances
         is_sure = probabilities >= self._least
-        rows = self._analyser.entries.rows[best[is_sure, 0]]
+        rows = self._analyser.entries.rows[senses[is_sure]]
         return TaggedBlock(block.text, block.spots.spans[is_sure], rows, probabilities[is_sure])
 
 
@@ -164,9 +164,8 @@ def check_probability(least: float) -> None:
 
 
 def _first_lines(spots: Spots, lines: int) -> Spots:
-    count, places = int(np.searchsorted(spots.spans[:, 2], lines)), spots.places
-    cut = {name: getattr(places, name)[:count] for name in ("starts", "ends", "name_odds")}
-    places = places._replace(**cut, bounds=places.bounds[: count + 1])
+    count = int(np.searchsorted(spots.spans[:, 2], lines))
+    places = spots.places.between(0, count)
     return Spots(places, spots.spans[:count], spots.chances[:count], spots.line_ends[:lines])
 
 

@@ -1,5 +1,6 @@
 """What a context says of each sense that a place may have. `weights.GROUPS` lists the features."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ _GLOSS, _OVERLAP, _COLLOCATION, _SYNTAX, _TRAITS = (
     FIRST[name] for name in ("gloss", "overlap", "collocation", "syntax", "traits")
 )
 _AHEAD = 4  # candidates
+_CANDIDATES_AT_ONCE = 1 << 21
 _ZERO, _HALF, _ONE, _PER_BYTE = np.array([0, 0.5, 1, 1 / BYTE_SCALE], np.float32)
 
 
@@ -47,6 +49,12 @@ class Places(NamedTuple):
     form_odds: Floats
     """For each of `entries`, the log of the chance that it is spelt as here."""
 
+    def between(self, first: int, last: int) -> "Places":
+        own, bounds = slice(first, last), self.bounds[first : last + 1]
+        choices = self.entries[bounds[0] : bounds[-1]], self.form_odds[bounds[0] : bounds[-1]]
+        spans = self.starts[own], self.ends[own], self.name_odds[own]
+        return Places(self.ids, *spans, bounds - bounds[0], *choices)
+
 
 class Candidates(NamedTuple):
     bounds: Ints
@@ -60,6 +68,19 @@ class Candidates(NamedTuple):
         return cls(np.append(0, np.cumsum(sizes))[places.bounds], runs(first, sizes))
 
 
+def choose(ranker: Ranker, places: Places) -> tuple[Ints, Floats]:
+    """Each place's best sense and its probability. In parts, as a lemma may have thousands."""
+    starts = ranker.glossary.entry_starts
+    sizes = starts[places.entries + 1] - starts[places.entries]
+    parts = np.append(0, np.cumsum(sizes))[places.bounds[:-1]] // _CANDIDATES_AT_ONCE
+    cuts, senses, chances = [0, *np.flatnonzero(np.diff(parts)) + 1, len(parts)], [], []
+    for first, last in pairwise(cuts):
+        own, best = weigh(ranker, places.between(first, last), no_features())
+        senses.append(best[:, 0])
+        chances.append(own[best[:, 1]])
+    return np.concatenate(senses), np.concatenate(chances)
+
+
 @compiled
 def weigh(ranker: Ranker, places: Places, features: Floats) -> tuple[Floats, Ints]:
     """The probability of each of the `Candidates`, and each place's best sense and its index.
@@ -68,7 +89,7 @@ def weigh(ranker: Ranker, places: Places, features: Floats) -> tuple[Floats, Int
     """
     words, usage, glossary, weights = ranker
     entry_starts = glossary.entry_starts
-    upcoming = _in_order(places.entries[: places.bounds[-1]], entry_starts)
+    upcoming = _in_order(places.entries, entry_starts)
     chances, best = (
         np.empty(len(upcoming) - 2 * _AHEAD, np.float32),
         np.zeros((len(places.starts), 2), np.int64),

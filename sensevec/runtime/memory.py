@@ -15,9 +15,9 @@ CACHE_LINE = 64
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def check_model_fits(tokens: int, bytes_each: int) -> None:
+def check_model_fits(tokens: int, bytes_each: int, more: int = 0) -> None:
     """The system would grant the memory, and kill the process once it was used."""
-    if (needed := tokens * bytes_each) > machine_memory():
+    if (needed := tokens * bytes_each + more) > machine_memory():
         raise SensevecError(
             f"A model of {tokens:,} tokens needs {needed / 1e9:,.1f} GB, and this machine has "
             f"{machine_memory() / 1e9:,.1f} GB. Train with a lower --size or a higher --min-count."

@@ -77,6 +77,9 @@ def read_corpus(
                 f"{names}: {vocabulary.length:,} tokens, and fewer than two that occur "
                 f"{options.least_count} times or more. Give more text, or lower --min-count."
             )
+        least = options.least_sense_count(vocabulary.length)
+        if vocabulary.has_senses and options.min_count is None and 1 < least < vocabulary.length:
+            progress.note(f"In so large a text a sense needs {least} occurrences. See --min-count.")
         if keeps_original:
             with _scratch_errors():
                 scratch.seek(0)

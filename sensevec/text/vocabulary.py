@@ -68,7 +68,7 @@ def choose_vocabulary(
     np.add.at(counts, lemmas, counts[senses])
     counts[_NO_TOKEN] = 0
     is_new = counts >= options.least_count
-    is_new[senses] = counts[senses] >= options.least_sense_count
+    is_new[senses] = counts[senses] >= options.least_sense_count(length)
     is_new[known_forms] = False
 
     # Ties go by spelling, so that ids do not depend on which thread met a token first.

@@ -12,7 +12,7 @@ from sensevec.runtime.memory import return_freed_memory, without_cycle_collectio
 from sensevec.runtime.threads import usable_threads
 from sensevec.text.corpus import Corpus
 from sensevec.training.gaussian.nesting import Nesting, nest_senses
-from sensevec.training.gaussian.senses import bounded, start_senses, train_senses
+from sensevec.training.gaussian.senses import bound_means, start_senses, train_senses
 from sensevec.training.induction.recipe import Splitting
 from sensevec.training.induction.senses import induce_senses
 from sensevec.training.senses.carrying import Earlier
@@ -21,6 +21,7 @@ from sensevec.training.senses.examples import Examples, find_examples
 from sensevec.training.senses.recipe import FOR_INDUCED, Recipe
 from sensevec.training.senses.sources import other_wordnet_senses
 from sensevec.training.senses.stage import SenseStage
+from sensevec.training.senses.usage import UsageMaker
 from sensevec.wordnet.inventory import Inventory
 
 
@@ -52,21 +53,27 @@ def fit_senses(
         else:
             recipe = FOR_INDUCED
             examples = Examples.of_rows(corpus.ids, induced.places, induced.rows, rows)
+        start_senses(table, options, described)
         advance(1)
         stage = SenseStage(examples, described, means, table.counts, options, recipe, earlier)
         advance(1)
 
-        def place() -> None:
-            start_senses(table, options, described, stage.means())
+        def place() -> UsageMaker:
+            usage = stage.place()
+            bound_means(means, rows, options)
             train_senses(table, options, corpus, described, examples, recipe)
             if options.senses == "wordnet":
                 nest_senses(table, options, described, Nesting())
             elif options.senses == "induced":
-                means[rows] = bounded(stage.near_words(means[rows]), options)
+                means[rows] = stage.near_words(means[rows])
+                bound_means(means, rows, options)
+            return usage
 
         with ThreadPoolExecutor(min(usable_threads(options.threads), 2)) as pool:
-            placed, arrays = pool.submit(place), pool.submit(stage.arrays)
-            for work in placed, arrays:
+            taught, usage = pool.submit(stage.teach), pool.submit(place)
+            for work in taught, usage:
                 work.result()
                 advance(1)
-    return arrays.result() | ({} if induced is None else {"glosses": as_blob(induced.glosses)})
+        return_freed_memory()
+        arrays = stage.arrays(usage.result(), taught.result())
+    return arrays | ({} if induced is None else {"glosses": as_blob(induced.glosses)})

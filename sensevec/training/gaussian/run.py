@@ -9,7 +9,7 @@ from sensevec.model.gaussian import GaussianModel, Settings
 from sensevec.model.table import GaussianTable
 from sensevec.options import GaussianOptions
 from sensevec.progress import SILENT, Progress
-from sensevec.runtime.memory import return_freed_memory
+from sensevec.runtime.memory import check_model_fits, return_freed_memory
 from sensevec.text.corpus import Corpus, read_corpus
 from sensevec.text.sources import Corpora, as_sources, files_among
 from sensevec.training.gaussian.checkpoints import Checkpoint
@@ -18,6 +18,7 @@ from sensevec.training.gaussian.passes import sampled_text, train_pass
 from sensevec.training.gaussian.senses import copy_words
 from sensevec.training.gaussian.starting import earlier_senses, other_forms, starting_point, take_in
 from sensevec.training.senses.carrying import Earlier
+from sensevec.training.senses.costs import bytes_to_fit, expected_senses
 from sensevec.training.senses.sources import settle_inventory
 from sensevec.wordnet.inventory import Inventory
 
@@ -62,6 +63,7 @@ def train_gauss(
         report_coverage(corpus, len(table.tokens), progress)
     del given
     return_freed_memory()
+    _check_all_fits(corpus, table, settings.options)
     settings = replace(settings, run=take_in(corpus, table, settings, start))
     if start is not None and settings.run.is_finished:
         progress.note("The model has made all its passes over this text. Raise --iter for more.")
@@ -82,6 +84,12 @@ def train_gauss(
         write_model(target, model)
     checkpoint.remove()
     return model
+
+
+def _check_all_fits(corpus: Corpus, table: GaussianTable, options: GaussianOptions) -> None:
+    senses = expected_senses(corpus, options.senses)
+    tokens = int(corpus.is_word.sum()) + len(senses)
+    check_model_fits(tokens, 2 * table.rows.itemsize, bytes_to_fit(senses, with_ranker=True))
 
 
 def _train(

@@ -43,9 +43,7 @@ def copy_words(table: GaussianTable, corpus: Corpus) -> None:
         half[rows] = half[corpus.word_ids[rows]]
 
 
-def start_senses(
-    table: GaussianTable, options: GaussianOptions, described: Descriptions, means: Floats
-) -> None:
+def start_senses(table: GaussianTable, options: GaussianOptions, described: Descriptions) -> None:
     """A sense starts as wide as words of its frequency are, and is its word when a context."""
     rows, own = described.entries.rows, described.own_words
     for half in table.words, table.contexts:
@@ -61,14 +59,12 @@ def start_senses(
         options.min_variance,
         options.max_variance,
     )
-    table.words["mean"][rows] = bounded(means, options)
     reset_sums(table.words, rows)
 
 
-def bounded(means: Floats, options: GaussianOptions) -> Floats:
-    if options.max_norm is None:
-        return means
-    return np.asarray(means / np.maximum(lengths_of(means)[:, None] / options.max_norm, 1))
+def bound_means(means: Floats, rows: Ints, options: GaussianOptions) -> None:
+    if options.max_norm is not None:
+        means[rows] /= np.maximum(lengths_of(means)[rows, None] / options.max_norm, 1)
 
 
 def _usual_at(frequencies: Floats, counts: Ints, values: Floats) -> Floats:

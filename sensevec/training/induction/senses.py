@@ -10,7 +10,7 @@ from sensevec.lexicon.senses import SenseId, join_sense, without_id
 from sensevec.model.table import GaussianTable, Start
 from sensevec.options import GaussianOptions
 from sensevec.progress import Progress
-from sensevec.ranker.features import Places, no_features, weigh
+from sensevec.ranker.features import Places, choose
 from sensevec.ranker.space import Space
 from sensevec.ranker.views import Words
 from sensevec.runtime.threads import usable_threads
@@ -92,7 +92,7 @@ class _Inducer:
         )
         word_of = np.pad(ranker.words.word_of, (0, len(self._owners) - len(ranker.words.word_of)))
         ranker = ranker._replace(words=ranker.words._replace(word_of=word_of))
-        rows = entries.rows[weigh(ranker, where, no_features())[1][:, 0]]
+        rows = entries.rows[choose(ranker, where)[0]]
         self._examples.append((places, rows))
         self._sizes = np.bincount(rows, minlength=len(self._sizes))
 

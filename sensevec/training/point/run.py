@@ -25,6 +25,7 @@ from sensevec.text.sampling import NOISE_POWER, keep_thresholds
 from sensevec.text.sources import Corpora, as_sources, files_among
 from sensevec.training.point.feed import Feed
 from sensevec.training.point.ngrams import buckets_for, lemma_ngrams
+from sensevec.training.senses.costs import bytes_to_fit, expected_senses
 from sensevec.training.senses.sources import settle_inventory
 from sensevec.wordnet.inventory import Inventory
 
@@ -61,8 +62,9 @@ def train(
     corpus = read_corpus(sources, options, progress, is_fitted=_is_too_rare)
     has_senses = any(sense_lemmas(corpus.tokens))
     if corpus.has_senses and not (has_senses or options.keep_words):
+        least = options.least_sense_count(corpus.length)
         raise InputError(
-            f"No sense occurs {options.least_count} times or more, so there is none to write. "
+            f"No sense occurs {least} times or more, so there is none to write. "
             "Lower --min-count, or give --keep-words."
         )
     has_wordnet = settle_inventory(inventory, corpus, progress).wordnet
@@ -118,7 +120,8 @@ def _fit(
     is_fasttext = options.model == "ft"
     buckets = buckets_for(len(corpus.tokens))
     rows_each = 4 + buckets // len(corpus.tokens) if is_fasttext else 2
-    check_model_fits(len(corpus.tokens), 4 * options.size * rows_each)
+    fitting = bytes_to_fit(expected_senses(corpus, None), with_ranker=False)
+    check_model_fits(len(corpus.tokens), 4 * options.size * rows_each, fitting)
     model = FastText(bucket=buckets, **settings) if is_fasttext else Word2Vec(**settings)
     model.build_vocab_from_freq(dict(zip(corpus.tokens, corpus.counts.tolist(), strict=True)))
     model.wv.expandos["count"][:] = corpus.word_counts  # a fitted sense is never a negative
@@ -146,7 +149,7 @@ def _fit_senses(
     described = Descriptions(corpus.tokens, corpus.is_word, corpus.counts, inventory)
     examples = find_examples(corpus, described.entries.rows, options.seed)
     stage = SenseStage(examples, described, means, corpus.counts, options, Recipe())
-    means[described.entries.rows] = stage.means()
+    stage.place(for_ranker=False)
 
 
 def _make_passes(model: Any, corpus: Corpus, options: PointOptions, progress: Progress) -> None:

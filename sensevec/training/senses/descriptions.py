@@ -1,26 +1,29 @@
 """What the inventory says of each sense, as counts of the model's words."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from sensevec.arrays import Floats, Ints
-from sensevec.lexicon.senses import Sense, SenseId, split_sense
+from sensevec.lexicon.senses import WIKI_MARK, Sense, SenseId, split_sense
 from sensevec.lexicon.spelling import Spelling
 from sensevec.ranker.entries import Entries
 from sensevec.text.interning import LINE_BREAK, PADDING, Interner
 from sensevec.text.vocabulary import DROPPED
+from sensevec.training.senses.bags import counted
 from sensevec.wordnet.database import Synset
 from sensevec.wordnet.english import FUNCTION_WORDS
 from sensevec.wordnet.inventory import Inventory
 
 _LEXICOGRAPHER_FILES = 45
 _UNSEEN = 1e-3
+_MEANINGS_AT_ONCE = 1 << 14
+_TEXTS_AT_ONCE = 1 << 17
 
 
 class Listing(NamedTuple):
@@ -29,6 +32,13 @@ class Listing(NamedTuple):
     key: str = ""
     number: int = 0
     tag_count: int = 0
+
+
+class Block(NamedTuple):
+    """Some meanings with all their senses, in rising order."""
+
+    meanings: slice
+    senses: Ints
 
 
 class Descriptions:
@@ -48,7 +58,7 @@ class Descriptions:
         ranks = np.argsort(np.lexsort((-counts[rows], numbers)))
         self.entries = Entries.of_senses(senses, rows, ranks, irregular)
         order = np.searchsorted(rows, self.entries.rows).tolist()
-        self.senses, self.listings = [senses[at] for at in order], [listings[at] for at in order]
+        self.listings = [listings[at] for at in order]
         self.meanings: Ints = np.array(meanings, np.int32)[order]
         self.size = max(len(self._synsets), int(self.meanings.max()) + 1)
         """The number of meanings."""
@@ -60,14 +70,24 @@ class Descriptions:
         counts[self.entries.rows] = 0
         return counts
 
-    @property
+    def blocks(self) -> Iterator[Block]:
+        """For dense arrays, which are large. Synsets point to each other, so they share a block."""
+        starts = sorted({0, *range(len(self._synsets), self.size, _MEANINGS_AT_ONCE)})
+        order = np.argsort(self.meanings, kind="stable")
+        parts = np.split(order, np.searchsorted(self.meanings[order], starts[1:]))
+        for start, stop, senses in zip(starts, [*starts[1:], self.size], parts, strict=True):
+            if len(senses):
+                yield Block(slice(start, stop), np.sort(senses))
+
+    @cached_property
     def is_link(self) -> np.ndarray:
-        return np.array([sense.id.startswith("wiki:") for sense in self.senses])
+        return np.array([WIKI_MARK in self._tokens[row] for row in self.entries.rows.tolist()])
 
     @cached_property
     def own_words(self) -> Ints:
         """The row of each sense's lemma, or −1 if that is too rare to have one."""
-        return np.array([self._word_rows.get(sense.lemma, -1) for sense in self.senses])
+        rows = [self._word_rows.get(name[1:], -1) for name in self.entries.names]
+        return np.array(rows, np.int32)[self.entries.entry_of_sense]
 
     @cached_property
     def prior_counts(self) -> Floats:
@@ -105,30 +125,26 @@ class Descriptions:
 
     @cached_property
     def lemmas(self) -> csr_array:
-        """A lemma with no vector of its own counts as the words that it is made of."""
-        lemmas = [synset.lemmas for synset in self._synsets.values()]
-        lemmas += [[] for _ in range(self.size - len(lemmas))]
-        for sense, meaning, listing in zip(
-            self.senses, self.meanings.tolist(), self.listings, strict=True
-        ):
-            if not listing.key:
-                lemmas[meaning].append(sense.lemma)
-        known = self._word_rows
-        return self._bags(
-            " ".join(
-                [
-                    each if each in known else each.replace("_", " ").replace("-", " ")
-                    for each in own
-                ]
-            )
-            for own in lemmas
-        )
+        """A lemma with no vector of its own counts as its words, and so does a Wikipedia title."""
+
+        def spelt(lemma: str) -> str:
+            return lemma if lemma in self._word_rows else lemma.replace("_", " ").replace("-", " ")
+
+        bags = self._bags(" ".join(map(spelt, each.lemmas)) for each in self._synsets.values())
+        unlisted = np.flatnonzero([not listing.key for listing in self.listings])
+        entries, meanings = self.entries.entry_of_sense[unlisted], self.meanings[unlisted]
+        bags += self._bags((spelt(self.entries.names[e][1:]) for e in entries.tolist()), meanings)
+        links = np.flatnonzero(self.is_link)
+        meanings, first = np.unique(self.meanings[links], return_index=True)
+        tokens = map(self._tokens.__getitem__, self.entries.rows[links[first]].tolist())
+        titles = (token.partition(WIKI_MARK)[2].replace("_", " ") for token in tokens)
+        return bags.maximum(self._bags(titles, meanings).sign())
 
     @cached_property
     def definitions(self) -> csr_array:
         return self._bags(synset.meaning for synset in self._synsets.values())
 
-    @property
+    @cached_property
     def is_defined(self) -> np.ndarray:
         return np.asarray(np.diff(self.definitions.indptr)[self.meanings] > 0)
 
@@ -144,6 +160,10 @@ class Descriptions:
         """1 where one meaning points to another."""
         sources, targets, _ = self._links
         return counted(sources, targets, (self.size,) * 2).sign()
+
+    def pointers_in(self, block: Block) -> csr_array:
+        rows = self.pointers[block.meanings]
+        return csr_array((rows.data, rows.indices, rows.indptr), (rows.shape[0],) * 2)
 
     @cached_property
     def hypernyms(self) -> csr_array:
@@ -180,25 +200,31 @@ class Descriptions:
     def is_name(self) -> Floats:
         """Whether WordNet spells each sense with a capital, and only so."""
         words = [synset.words for synset in self._synsets.values()]
-        pairs = zip(self.senses, self.meanings.tolist(), self.listings, strict=True)
-        return np.array([bool(one.key) and s.lemma not in words[at] for s, at, one in pairs], "f4")
+        keys = zip((one.key for one in self.listings), self.meanings.tolist(), strict=True)
+        return np.array(
+            [key != "" and key.partition("%")[0] not in words[at] for key, at in keys], "f4"
+        )
 
     def _for_each_sense(self, values: Sequence[int]) -> Ints:
         return np.pad(np.array(values, np.int64), (0, self.size - len(values)))[self.meanings]
 
-    def _bags(self, texts: Iterable[str]) -> csr_array:
+    def _bags(self, texts: Iterable[str], meanings: Ints | None = None) -> csr_array:
+        """By default the texts are those of the first meanings, in order."""
         ids, lines = self.encoded(texts)
-        return counted(lines[ids >= 0], ids[ids >= 0], (self.size, len(self._tokens)))
+        rows = lines if meanings is None else meanings[lines]
+        return counted(rows[ids >= 0], ids[ids >= 0], (self.size, len(self._tokens)))
 
     def encoded(self, texts: Iterable[str]) -> tuple[Ints, Ints]:
         """The known words' rows, with a line break after each text; and which text each is in."""
-        interner = Interner()
-        ids = interner.encode(bytearray("".join(text + "\n" for text in texts).encode() + PADDING))
-        forms = Spelling().normalise(list(chain.from_iterable(interner.tokens())))
-        rows = np.array(
-            [*(self._word_rows.get(form, DROPPED) for form in forms), LINE_BREAK], np.int32
-        )
-        ids = rows[ids][rows[ids] != DROPPED]
+        remaining, parts = iter(texts), [np.zeros(0, np.int32)]
+        while some := list(islice(remaining, _TEXTS_AT_ONCE)):
+            interner = Interner()
+            numbers = interner.encode(bytearray("\n".join([*some, ""]).encode() + PADDING))
+            forms = Spelling().normalise(list(chain.from_iterable(interner.tokens())))
+            known = [self._word_rows.get(form, DROPPED) for form in forms]
+            rows = np.array([*known, LINE_BREAK], np.int32)[numbers]
+            parts.append(rows[rows != DROPPED])
+        ids = np.concatenate(parts)
         return ids, np.cumsum(ids == LINE_BREAK) - (ids == LINE_BREAK)
 
 
@@ -223,12 +249,6 @@ def word_rows(tokens: Sequence[str], is_word: np.ndarray, counts: Ints) -> dict[
     rows = np.flatnonzero(is_word)
     rows = rows[np.argsort(-counts[rows], kind="stable")]
     return {tokens[row].lower(): row for row in rows[::-1].tolist()}
-
-
-def counted(rows: Ints, columns: Ints, shape: tuple[int, ...]) -> csr_array:
-    """How often each pair of a row and a column occurs."""
-    pairs = rows.astype(np.int32), columns.astype(np.int32)
-    return csr_array((np.ones(len(rows), np.float32), pairs), shape)
 
 
 def _look_up(

@@ -1,12 +1,11 @@
 """What a set of examples shows of its senses, in a form that adds up."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sensevec.arrays import Floats, Ints, distinct
+from sensevec.arrays import Floats, Ints
 from sensevec.ranker.space import WIDTH
 from sensevec.ranker.tables import SLOTS
 from sensevec.ranker.views import (
@@ -16,45 +15,34 @@ from sensevec.ranker.views import (
     VIEWS,
     Words,
     add_views,
-    load,
-    store,
 )
-from sensevec.runtime.jit import compiled
-from sensevec.training.senses.descriptions import Descriptions, counted
+from sensevec.training.senses.bags import counted
+from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.examples import Examples
 
 
 class Evidence(NamedTuple):
     senses: Ints
-    """Those that have examples, in rising order."""
+    """In rising order."""
     sums: Floats
     """For each of them, each view summed over its examples."""
     collocations: csr_array
-    """For every sense, how often each word was in each slot."""
+    """For each of them, how often each word was in each slot."""
 
     @classmethod
-    def of_examples(
-        cls, examples: Examples, words: Words, size: int, *, has_collocations: bool = True
-    ) -> "Evidence":
-        """`size` is the number of senses in all."""
-        is_seen = np.bincount(examples.senses, minlength=size) > 0
-        senses, targets = np.flatnonzero(is_seen), (np.cumsum(is_seen) - 1)[examples.senses]
+    def none_of(cls, senses: Ints, words: Words) -> "Evidence":
         sums = np.zeros((len(senses), VIEWS, WIDTH), np.float32)
-        neighbours = add_views(words, examples.ids, examples.places, targets, sums)
-        kept, shape = slice(None if has_collocations else 0), (size, SLOTS * len(words.vectors))
-        keys = SLOTS * neighbours[kept] + np.arange(SLOTS)
-        met = counted(np.repeat(examples.senses[kept], SLOTS), keys.ravel(), shape)
-        return cls(senses, sums, met)
+        return cls(senses, sums, csr_array((len(senses), SLOTS * len(words.vectors)), dtype="f4"))
 
-    @classmethod
-    def total(cls, parts: Sequence["Evidence"]) -> "Evidence":
-        senses = distinct(*(part.senses for part in parts))
-        sums = np.zeros((len(senses), VIEWS, WIDTH), np.float32)
-        for part in parts:
-            _add_rows(sums, np.searchsorted(senses, part.senses), part.sums)
-        return cls(
-            senses, sums, sum((part.collocations for part in parts[1:]), parts[0].collocations)
-        )
+    def adding(self, examples: Examples, words: Words, *, collocations: bool = True) -> "Evidence":
+        """They are examples of these senses. The sums change in place."""
+        targets = np.searchsorted(self.senses, examples.senses)
+        neighbours = add_views(words, examples.ids, examples.places, targets, self.sums)
+        if not collocations:
+            return self
+        keys: Ints = np.ravel(SLOTS * neighbours + np.arange(SLOTS, dtype=np.int32))
+        met = counted(np.repeat(targets, SLOTS), keys, self.collocations.shape)
+        return self._replace(collocations=self.collocations + met)
 
 
 def quoted_examples(described: Descriptions) -> Examples:
@@ -73,16 +61,10 @@ def quoted_examples(described: Descriptions) -> Examples:
     return Examples(np.where(quoted.ids < 0, DOCUMENT_BREAK, quoted.ids), places, found[places])
 
 
-def quoted_evidence(examples: Examples, words: Words, size: int) -> Evidence:
+def quoted_evidence(senses: Ints, quoted: Examples, words: Words) -> Evidence:
     """Such sentences show a word's company. Their topic is in the gloss already."""
-    evidence = Evidence.of_examples(examples, words.centred_on(examples.ids, examples.places), size)
-    evidence.sums[:, [DOCUMENT, SENTENCE]] = 0
+    evidence = Evidence.none_of(senses, words)
+    if len(quoted.places):
+        evidence = evidence.adding(quoted, words.centred_on(quoted.ids, quoted.places))
+        evidence.sums[:, [DOCUMENT, SENTENCE]] = 0
     return evidence
-
-
-@compiled
-def _add_rows(sums: Floats, rows: Ints, more: Floats) -> None:
-    for index, row in enumerate(rows):
-        for view in range(VIEWS):
-            at = (row * VIEWS + view) * WIDTH
-            store(sums, at, load(sums, at) + load(more, (index * VIEWS + view) * WIDTH))

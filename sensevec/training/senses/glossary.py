@@ -4,10 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sensevec.arrays import Floats, Ints, unit
-from sensevec.ranker.space import as_bytes, rarity
-from sensevec.ranker.tables import SIGNATURE_WORDS, Glossary
+from sensevec.ranker.space import WIDTH, as_bytes, rarity
+from sensevec.ranker.tables import GLOSS_RINGS, SIGNATURE_WORDS, Glossary
 from sensevec.ranker.views import SENTENCE, Words
-from sensevec.training.senses.descriptions import Descriptions, counted
+from sensevec.training.senses.bags import counted, weighted_sums
+from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.examples import Examples
 from sensevec.training.senses.recipe import Recipe
 from sensevec.training.senses.units import unit_chances
@@ -25,19 +26,23 @@ def make_glossary(
     # A sense that has nothing but its own lemma is not described at all.
     is_described = np.diff(glosses.indptr) > 1
     glosses = glosses.multiply(is_described[:, None]).tocsr()
+    glosses.eliminate_zeros()
 
-    own = unit(glosses @ (words.vectors * words.weights[:, SENTENCE, None]))
-    own = unit(own - is_described[:, None] * own.sum(axis=0) / np.float32(is_described.sum() + 100))
-    near = unit(described.pointers @ own)
-    rings = own, near, unit(described.pointers @ near)
+    used, meanings = np.unique(described.meanings, return_inverse=True)
+    rings = np.zeros((len(used), GLOSS_RINGS, WIDTH), np.int8)
+    for block in described.blocks():
+        rows = slice(*np.searchsorted(used, [block.meanings.start, block.meanings.stop]))
+        for number, ring in enumerate(
+            _rings(glosses[block.meanings], described.pointers_in(block), words)
+        ):
+            rings[rows, number] = as_bytes(ring[used[rows] - block.meanings.start])
 
     related = recipe.related_overlap * (described.pointers @ lemmas).sqrt()
     telling = (glosses.sign() + related).multiply(rarity(word_counts, recipe.telling_share)).tocsr()
-    used, meanings = np.unique(described.meanings, return_inverse=True)
     sense_counts = counts[entries.rows] + described.prior_counts
     return Glossary(
         meanings.astype(np.int32),
-        np.stack([as_bytes(ring[used]) for ring in rings], axis=1),
+        rings,
         *_strongest(telling[used]),
         _rank_odds(described, sense_counts, recipe),
         described.is_name,
@@ -45,6 +50,15 @@ def make_glossary(
         entries.parts_of_speech,
         unit_chances(described, words, word_counts, sense_counts, examples, recipe),
     )
+
+
+def _rings(glosses: csr_array, pointers: csr_array, words: Words) -> tuple[Floats, ...]:
+    """The direction of each gloss, and of those one and two pointers away."""
+    is_described = np.diff(glosses.indptr) > 0
+    own = unit(weighted_sums(glosses, words.weights[:, SENTENCE], words.vectors)[0])
+    own = unit(own - is_described[:, None] * own.sum(axis=0) / np.float32(is_described.sum() + 100))
+    near = unit(pointers @ own)
+    return own, near, unit(pointers @ near)
 
 
 def _strongest(weights: csr_array) -> tuple[Ints, Floats]:

@@ -8,16 +8,16 @@ from sensevec.lexicon.senses import sense_lemmas
 from sensevec.model.embeddings import Embeddings
 from sensevec.model.gaussian import GaussianModel
 from sensevec.ranker.entries import Entries
-from sensevec.ranker.space import WIDTH, Space
-from sensevec.ranker.tables import SLOTS, Ranker
-from sensevec.ranker.views import VIEWS, Words
+from sensevec.ranker.space import Space
+from sensevec.ranker.tables import Ranker
+from sensevec.ranker.views import Words
 from sensevec.ranker.weights import default_weights
-from sensevec.training.senses.descriptions import Descriptions, counted
+from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.evidence import Evidence
 from sensevec.training.senses.examples import Examples
 from sensevec.training.senses.glossary import make_glossary
 from sensevec.training.senses.recipe import Recipe
-from sensevec.training.senses.usage import UsageMaker
+from sensevec.training.senses.usage import UsageMaker, fixed_traits
 
 
 def improvise_ranker(model: Embeddings) -> tuple[Entries, Ranker]:
@@ -45,15 +45,15 @@ def improvise_ranker(model: Embeddings) -> tuple[Entries, Ranker]:
         lengths = np.minimum(np.linalg.norm(vectors - space.centre, axis=1, keepdims=True), 0.99)
     else:
         vectors, lengths = model.means[rows], np.float32(0.9)
-    sums = np.zeros((len(rows), VIEWS, WIDTH), np.float32)
-    sums[:] = (unit(space.place(vectors)) * (recipe.shrinkage * lengths / (1 - lengths)))[:, None]
-    none = np.zeros(0, np.int64)
-    collocations = counted(none, none, (len(rows), SLOTS * len(words.vectors)))
-    evidence = Evidence(np.arange(len(rows)), sums, collocations)
+    sums = unit(space.place(vectors)) * (recipe.shrinkage * lengths / (1 - lengths))
+    maker = UsageMaker(described, np.arange(len(rows)), recipe)
+    for block in described.blocks():
+        evidence = Evidence.none_of(block.senses, words)
+        evidence.sums[:] = sums[block.senses, None]
+        maker.add(evidence)
 
-    glossary = make_glossary(
-        described, words, counts, Examples(none.astype(np.int32), none, none), recipe
-    )
-    maker = UsageMaker(described, words, glossary, evidence, np.zeros(len(rows), np.int64), recipe)
-    usage = maker.make(counts[rows].astype(np.float32))
+    none = np.zeros(0, np.int32)
+    glossary = make_glossary(described, words, counts, Examples(none, none, none), recipe)
+    traits = fixed_traits(described, words, glossary, np.zeros(len(rows), np.int64))
+    usage = maker.make(counts[rows].astype(np.float32), traits)
     return described.entries, Ranker(words, usage, glossary, default_weights())

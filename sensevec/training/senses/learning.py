@@ -54,6 +54,24 @@ class Rivals:
         ]
         """How many senses each one's lemma has."""
 
+    def some_lemmas(
+        self, is_known: np.ndarray, most: int, random: np.random.Generator
+    ) -> np.ndarray:
+        """Whether each sense is a known one of some random lemmas, with about `most` in all."""
+        chances = random.random(len(self._sizes))[self.lemmas][self._entries.entry_of_sense]
+        return np.asarray(is_known & (chances * is_known.sum() < most))
+
+    def some_examples(
+        self, examples: Examples, recipe: Recipe, random: np.random.Generator
+    ) -> np.ndarray:
+        """Whether each is one to learn from. Its features take memory for each rival."""
+        rivals = self.count[examples.senses]
+        rivals *= rivals > 1
+        excess = max(
+            np.count_nonzero(rivals) / recipe.most_lessons, rivals.sum() / recipe.most_candidates
+        )
+        return np.asarray((rivals > 0) & (random.random(len(rivals)) * excess < 1))
+
     def lessons(self, ranker: Ranker, examples: Examples) -> Lessons:
         entries = self._entries
         entry = entries.entry_of_sense[examples.senses]

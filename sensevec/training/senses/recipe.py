@@ -1,6 +1,5 @@
 """Every tuned number of the sense stage. `benchmarks/senses.py` measures what the main ones add."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -62,6 +61,9 @@ class Recipe:
     least_lessons: int = 2000
     """With fewer ambiguous examples, the default weights stay."""
     most_lessons: int = 120_000
+    most_candidates: int = 1_500_000
+    most_studied: int = 60_000
+    """Senses whose examples are cut into folds."""
     epochs: int = 5
     rate: float = 0.002
     decay: float = 1e-3
@@ -72,8 +74,6 @@ class Recipe:
 # Labels from clustering would teach the ranker only the clustering's own habits.
 FOR_INDUCED = Recipe(
     first_weights=induced_weights,
-    folds=2,
-    least_lessons=sys.maxsize,
     passes=2,
     word=2.0,
     share_power=0.5,

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sensevec.arrays import Floats, Ints
-from sensevec.training.senses.descriptions import Descriptions, counted
+from sensevec.training.senses.bags import counted
+from sensevec.training.senses.descriptions import Descriptions
 
 _NONE = -1
 _LOOKALIKES = 24
