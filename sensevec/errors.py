@@ -1,6 +1,7 @@
 """Every error that sensevec raises on purpose. A message gives the place, cause and remedy."""
 
 import reprlib
+from typing import Any
 
 
 class SensevecError(Exception):
@@ -36,3 +37,8 @@ class WrongTypeError(SensevecError, TypeError):
 
 def wrong_type(expected: str, value: object) -> WrongTypeError:
     return WrongTypeError(f"{expected}, not the {type(value).__name__} {reprlib.repr(value)}.")
+
+
+def check_type(value: object, kind: Any, expected: str) -> None:
+    if not isinstance(value, kind):
+        raise wrong_type(expected, value)

@@ -62,6 +62,10 @@ def test_the_means_stay_through_resuming(planted, text, vectors):
     first = train_gauss(planted, None, GaussianOptions(max_norm=0.5), from_vectors=keyed)
     model = train_gauss(text, resume=first, from_vectors=keyed)
     assert np.array_equal(model.means[: len(vectors)], vectors.means)
+    assert (
+        train_gauss(text, None, GaussianOptions(max_norm=0.5), resume=first).options
+        == first.options
+    )
     with pytest.raises(SensevecError, match="not made from these"):
         train_gauss(text, resume=first, from_vectors=Embeddings(vectors.tokens, -vectors.means))
 

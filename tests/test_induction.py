@@ -137,6 +137,15 @@ def test_all_spellings_of_a_word_share_its_senses(planted):
     assert (len(senses(model, "bank")), sum(senses(model, "bank").values())) == (2, both)
 
 
+def test_a_word_that_always_has_a_capital_keeps_its_senses(planted):
+    options = GaussianOptions(size=SIZE, senses="induced", keep_case=True, keep_punctuation=True)
+    lines = planted.read_text().replace(" Will ", " Will, ").splitlines()
+    first = train_gauss(lines, None, options)
+    model = train_gauss(lines[:2000], resume=first)
+    assert (model.tokens, set(model.senses)) == (first.tokens, {"bank", "石"})
+    assert sum(senses(model, "bank").values()) == model.counts[model.rows["Bank"]]
+
+
 def test_too_little_text_has_no_senses(cli):
     text = write("text.txt", "a few words\n" * 9)
     result = cli("train-gauss", text, "-o", "model.npz", "--size", SIZE, "--senses", "induced")

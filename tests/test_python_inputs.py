@@ -11,6 +11,7 @@ from sensevec import GaussianOptions, PointOptions, SensevecError
 from tests.samples import SIZE, write
 
 OPTIONS = GaussianOptions(size=SIZE, threads=1, iter=1)
+POINTS = sensevec.Embeddings(["a", "b", "a_ind:1"], np.eye(3, dtype=np.float32))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,14 @@ def test_a_text_may_begin_like_a_path(text):
     write("title", "")
     lines = ["title", "", ".", *text.read_text().splitlines()]
     assert len(sensevec.train_gauss(lines, None, OPTIONS)) > 10
+
+
+def test_an_open_file_is_not_overwritten(text):
+    with (
+        write("own.txt", text.read_text()).open() as file,
+        pytest.raises(SensevecError, match="overwrite"),
+    ):
+        sensevec.train_gauss(file, "own.txt")
 
 
 def test_the_callers_own_error_is_not_disguised():
@@ -85,6 +94,17 @@ def test_a_gensim_model_brings_its_counts():
         lambda text: sensevec.score(text, [("a", "b", 1.0)]),
         lambda text: sensevec.export(text, 1),
         lambda text: sensevec.train(7),
+        lambda text: sensevec.train([{"id": 1, "text": "some text"}]),
+        lambda text: sensevec.train(text, progress=True),
+        lambda text: sensevec.Search(POINTS).near(5),
+        lambda text: sensevec.Search(POINTS, n="5"),
+        lambda text: sensevec.Disambiguator(POINTS).rank(("a", "a b")),
+        lambda text: sensevec.Disambiguator(POINTS).rank([("a", None)]),
+        lambda text: sensevec.tag(POINTS, None),
+        lambda text: sensevec.tag(POINTS, ["a"], min_probability="high"),
+        lambda text: sensevec.plot(POINTS, None, "plot.svg"),
+        lambda text: POINTS[3],
+        lambda text: POINTS.senses_of(3),
         lambda text: sensevec.train(b"some text"),
         lambda text: sensevec.train([b"some text"]),
         lambda text: sensevec.train_gauss([[1, 2, 3]]),

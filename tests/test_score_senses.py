@@ -76,6 +76,7 @@ def test_both_layouts_are_scored_with_no_flag(cli, induced, gaussians):
         (coarse(shift=9), "line 1"),
         (coarse() | {"bank/test.gold.txt": "0\n"}, "1 labels for 4"),
         ({"bank/test.data.txt": "0\tbank\n"}, "Cannot read set/bank/test.gold.txt"),
+        ({f"inner/{name}": text for name, text in (semeval() | coarse()).items()}, "no labelled"),
         ({"notes.txt": ""}, "no labelled uses"),
     ],
 )

@@ -44,7 +44,8 @@ def pairs_of_files(path: Path) -> list[tuple[Path, Path]]:
     if not path.is_dir():
         is_named_so = plain_name(path.name) in (*_SEMEVAL_FILES, *_COARSE_FILES)
         return [pair for pair in _pairs_in(path.parent) if path in pair] if is_named_so else []
-    return _pairs_in(path) or [pair for each in sorted(path.glob("*/")) for pair in _pairs_in(each)]
+    inner = (pair for each in sorted(path.glob("*/")) for pair in _pairs_in(each))
+    return _pairs_in(path) or [pair for pair in inner if plain_name(pair[1].name) in _COARSE_FILES]
 
 
 def _pairs_in(folder: Path) -> list[tuple[Path, Path]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from sensevec.errors import InputError
+from sensevec.errors import InputError, check_type
 from sensevec.formats import npz, word2gauss, word2vec
 from sensevec.formats.keyed_vectors import KeyedVectors, from_gensim
 from sensevec.formats.sidecar import with_sidecar
@@ -65,6 +65,7 @@ def source_path(model: Model | None) -> Path | None:
 
 
 def _opened(model: Model, progress: Progress) -> Embeddings:
+    check_type(progress, Progress, "`progress` is a sensevec.Progress")
     if isinstance(model, Embeddings):
         return model
     if (path := source_path(model)) is None:

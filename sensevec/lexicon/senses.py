@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from sensevec.errors import check_type
+
 
 class Scheme(NamedTuple):
     """One way of naming senses. An id is the scheme's name, a colon and a key."""
@@ -145,6 +147,7 @@ def with_true_id(token: str) -> str:
 
 def lemma_form(text: str) -> str:
     """`State of Israel` as a lemma is written: `state_of_israel`."""
+    check_type(text, str, "A word is a string")
     return "_".join(composed(text.lower()).split())
 
 

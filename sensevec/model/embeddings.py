@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sensevec.arrays import Floats, Ints
-from sensevec.errors import OptionError, UnknownWordError
+from sensevec.errors import OptionError, UnknownWordError, check_type
 from sensevec.lexicon.senses import composed, folded, lemma_form, sense_lemmas, split_sense
 from sensevec.lexicon.spelling import Spelling
 
@@ -55,6 +55,7 @@ class Embeddings:
 
     def find(self, token: str) -> int | None:
         """The row of a token as it is spelt, or else the commonest in another letter case."""
+        check_type(token, str, "A token is a string")
         row = self.rows.get(token)
         if row is None:
             row = self._lower_case_rows.get(lemma_form(token))

@@ -10,7 +10,7 @@ import numpy as np
 
 from sensevec.arrays import Floats, Ints
 from sensevec.corpora.passage import Mention, Passage
-from sensevec.errors import OptionError
+from sensevec.errors import OptionError, check_type, wrong_type
 from sensevec.formats.loading import Model
 from sensevec.io.files import StrPath
 from sensevec.lexicon.senses import lemma_form, without_id
@@ -71,6 +71,9 @@ class Disambiguator:
         """For each (word, sentence): the word's senses with their probabilities, best first."""
         remaining, ranked, tokens = iter(instances), [], self.embeddings.tokens
         while batch := list(islice(remaining, _INSTANCES_AT_ONCE)):
+            for each in batch:
+                if not (isinstance(each, tuple | list) and len(each) == 2):
+                    raise wrong_type("Give a list of (word, sentence) pairs", each)
             lines = [self.locate(*each) for each in batch]
             bounds, rows, chances, _ = self.answer(lines, context_only=not use_counts)
             order = np.lexsort((-chances, np.repeat(bounds[:-1], np.diff(bounds))))
@@ -81,6 +84,7 @@ class Disambiguator:
 
     def locate(self, word: str, sentence: str) -> Line:
         """The word, or a form of it, in its sentence. If it is not there it covers no token."""
+        check_type(sentence, str, "A sentence is a string")
         entries, tokens = self._entries_of(word), _DASH.sub(" ", sentence).split()
         if not entries and word in self.embeddings:
             raise OptionError(f"'{word}' has no senses to choose among. Give a word that has.")

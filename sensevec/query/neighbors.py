@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sensevec.arrays import Floats, Ints, unit
-from sensevec.errors import OptionError, UnknownWordError
+from sensevec.errors import OptionError, UnknownWordError, check_type
 from sensevec.formats.loading import Model, load
 from sensevec.io.files import StrPath
 from sensevec.lexicon.senses import kinds_of_id, split_sense, without_id
@@ -93,6 +94,7 @@ class Search:
             check_choice("relation", relation, Relation)
             if self._measure != "kl":
                 raise OptionError(f"--{relation} goes by KL. Leave out --measure {measure}.")
+        check_type(n, Integral, "`n` is a whole number")
         if n < 1:
             raise OptionError(f"-n must be at least 1, not {n}.")
         self.embeddings = load(model, progress)
@@ -110,6 +112,7 @@ class Search:
 
     def near(self, words: str | Sequence[str], minus: Sequence[str] = ()) -> list[Neighborhood]:
         """For one word, a result for each of its senses and for itself; for several, their sum."""
+        check_type(words, Iterable, "A query is a word or a list of words")
         plus = [words] if isinstance(words, str) else list(words)
         minus = [minus] if isinstance(minus, str) else minus
         return next(self.near_each([(plus, minus)]))
@@ -181,7 +184,9 @@ class Search:
         """The filters choose among a word's senses. A query that is one token stands as asked."""
         passing = [row for row in rows if not self._is_left_out[row]] if rows[1:] else rows
         if not passing:
-            raise UnknownWordError(f"No sense of '{word}' passes --pos and --min-count.")
+            has_pos = (self._parts_of_speech[rows] % len(PARTS_OF_SPEECH) < len("nvar")).any()
+            hint = "" if has_pos else " Its senses have no part of speech."
+            raise UnknownWordError(f"No sense of '{word}' passes --pos and --min-count.{hint}")
         return passing
 
     def _filtered_out(self, pos: PartOfSpeech | None, min_count: int) -> np.ndarray:

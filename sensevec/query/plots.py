@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sensevec.arrays import Floats, unit
-from sensevec.errors import OptionError, SensevecError
+from sensevec.errors import OptionError, SensevecError, check_type
 from sensevec.formats.loading import Model, load, source_path
 from sensevec.io.files import StrPath, as_path, check_output, open_output
 from sensevec.lexicon.senses import split_sense
@@ -33,6 +33,7 @@ def check_plot(output: StrPath, inputs: Sequence[StrPath | None] = ()) -> None:
 
 def plot(model: Model, results: Sequence[Neighborhood], output: StrPath) -> None:
     """Project onto the two principal components of what is shown, with a colour for each query."""
+    check_type(results, Sequence, "A plot takes a list of results from `Search`")
     check_plot(output, [source_path(model)])
     embeddings = load(model)
     # A token is drawn once: as a query if it is one, else with the query that is closest to it.

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, pairwise
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from sensevec.arrays import Floats, Ints
-from sensevec.errors import OptionError
+from sensevec.errors import OptionError, check_type
 from sensevec.formats.loading import Model
 from sensevec.io.files import StrPath
 from sensevec.progress import SILENT, Progress
@@ -95,6 +96,7 @@ class Tagger:
         """The tags of each text in turn. Its neighbours are context, up to an empty one."""
         if isinstance(texts, str):
             raise OptionError("Give a list of texts here, or one text to `Tagger.tag`.")
+        check_type(texts, Iterable, "Give a list of texts")
         token_ends: deque[list[int] | None] = deque()
 
         def chunks() -> Iterator[bytes]:
@@ -159,6 +161,7 @@ def tag(
 
 
 def check_probability(least: float) -> None:
+    check_type(least, Real, "`min_probability` is a number")
     if not 0 <= least <= 1:
         raise OptionError(f"--min-probability must be from 0 to 1, not {least}.")
 

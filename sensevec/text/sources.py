@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -26,8 +26,9 @@ _LIKE_A_PATH = re.compile(r"\S*|.*\S\.[a-z]\w{0,4}", re.I)
 class Texts:
     """They are read once, so a generator will do."""
 
-    def __init__(self, texts: Iterable[Any]) -> None:
-        self._texts = texts
+    def __init__(self, texts: Iterable[Any], file: Path | None = None) -> None:
+        """`file` is the one that they are read from, if that is known."""
+        self._texts, self.file = texts, file
 
     def __str__(self) -> str:
         return "The text"
@@ -50,17 +51,21 @@ def as_sources(corpora: Corpora) -> Sequence[Source]:
     """Strings are paths unless one of them is a sentence, so a mistyped path is not trained on."""
     if isinstance(corpora, str | os.PathLike):
         return as_paths(corpora)
-    if not isinstance(corpora, Iterable) or isinstance(corpora, bytes):
+    if not isinstance(corpora, Iterable) or isinstance(corpora, bytes | Mapping):
         raise wrong_type(_EXPECTED, corpora)
     items: Iterator[Any] = iter(corpora)
     first = list(islice(items, _ITEMS_JUDGED))
-    if any(isinstance(item, os.PathLike) for item in first) or all(map(_may_be_path, first)):
+    if any(isinstance(item, os.PathLike) for item in first) or (
+        all(map(_may_be_path, first)) and "" not in first
+    ):
         return as_paths([*first, *items])
-    return [Texts(chain(first, items))]
+    name = getattr(corpora, "name", None)
+    is_file = isinstance(name, str) and Path(name).is_file()
+    return [Texts(chain(first, items), Path(str(name)) if is_file else None)]
 
 
 def files_among(sources: Iterable[Source]) -> list[Path]:
-    return [source for source in sources if isinstance(source, Path)]
+    return list(filter(None, (each if isinstance(each, Path) else each.file for each in sources)))
 
 
 def chunks_of(source: Source, advance: Advance) -> Iterator[bytes]:
@@ -88,6 +93,8 @@ def _may_be_path(item: object) -> bool:
 def _as_line(text: Any) -> str:
     if isinstance(text, str):
         return text.removesuffix("\n")
+    if isinstance(text, Mapping | Set):  # a row of JSON would be read as its keys
+        raise wrong_type(_EXPECTED, text)
     try:
         tokens = text if isinstance(text, list) else list(text)
         joined = "".join(tokens)

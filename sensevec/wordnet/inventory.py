@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from sensevec.errors import InputError
+from sensevec.errors import InputError, check_type
 from sensevec.io.files import StrPath, as_path
 from sensevec.lexicon.senses import Sense, SenseId
 from sensevec.progress import SILENT, Progress
@@ -23,6 +23,7 @@ class Inventory:
         map: StrPath | None = None,
         progress: Progress = SILENT,
     ) -> None:
+        check_type(progress, Progress, "`progress` is a sensevec.Progress")
         self.is_named = wordnet is not None
         """Whether the user gave WordNet, as opposed to its being found."""
         self._wordnet_path = _find_wordnet() if wordnet is None else as_path(wordnet)

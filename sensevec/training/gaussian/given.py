@@ -8,11 +8,13 @@ from sensevec.arrays import Floats, Ints, lengths_of
 from sensevec.errors import InputError, OptionError
 from sensevec.lexicon.senses import sense_lemmas
 from sensevec.model.embeddings import Embeddings
+from sensevec.model.gaussian import GaussianModel
 from sensevec.model.table import FROZEN_SUM, GaussianTable, Start, first_variance
 from sensevec.options import VARIANCE_RANGE, GaussianOptions
 from sensevec.progress import Progress
 from sensevec.text.corpus import Corpus
 
+_POWERS_OF_SCALE = {"mean_rate": 1, "min_variance": 2, "max_variance": 2}
 _COMMON_WORDS = 20_000  # vector files list those first
 _USUAL_SPREAD = 1.35
 """Of this trainer's own means about their centre, which its defaults suit."""
@@ -34,7 +36,7 @@ def table_of_vectors(
 
     scaled = {
         name: float(np.clip(getattr(defaults, name) * scale**power, *VARIANCE_RANGE))
-        for name, power in {"mean_rate": 1, "min_variance": 2, "max_variance": 2}.items()
+        for name, power in _POWERS_OF_SCALE.items()
         if getattr(options, name) == getattr(defaults, name)
     }
     spelling = {name: True for name, is_kept in vars(vectors.spelling).items() if is_kept}
@@ -48,6 +50,15 @@ def table_of_vectors(
     table.words["mean"] = vectors.means[rows]
     table.words["mean_sum"] = FROZEN_SUM
     return table, options
+
+
+def suited_to(model: GaussianModel, options: GaussianOptions) -> GaussianOptions:
+    """Defaults give way to what given vectors made of them, if the model began with any."""
+    if not (model.arrays["mean_sums"] >= FROZEN_SUM).any():
+        return options
+    defaults, names = GaussianOptions(), ["size", *_POWERS_OF_SCALE, *vars(model.spelling)]
+    unset = (name for name in names if getattr(options, name) == getattr(defaults, name))
+    return replace(options, **{name: getattr(model.options, name) for name in unset})
 
 
 def start_for_new_words(table: GaussianTable, options: GaussianOptions) -> Start:

@@ -13,7 +13,12 @@ from sensevec.progress import Progress
 from sensevec.ranker.entries import Entries
 from sensevec.ranker.tables import Ranker
 from sensevec.text.corpus import Corpus
-from sensevec.training.gaussian.given import has_vectors, start_for_new_words, table_of_vectors
+from sensevec.training.gaussian.given import (
+    has_vectors,
+    start_for_new_words,
+    suited_to,
+    table_of_vectors,
+)
 from sensevec.training.senses.carrying import Earlier
 from sensevec.training.senses.sources import other_spellings
 from sensevec.wordnet.inventory import Inventory
@@ -40,7 +45,7 @@ def starting_point(
         return GaussianTable(options), Settings(options)
     if given is not None and not has_vectors(model, given):
         raise OptionError("The model to resume was not made from these vectors. Leave out --from.")
-    is_induced = options.senses == "induced"
+    options, is_induced = suited_to(model, options), options.senses == "induced"
     if model.senses and any(id.scheme != "ind" for id in kinds_of_id(model.tokens)) and is_induced:
         raise _other_senses("annotated or WordNet's")
     if model.senses and model.options.senses == "induced" and not is_induced:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sensevec.arrays import Ints, distinct
+from sensevec.lexicon.spelling import word_span
 from sensevec.ranker.space import WIDTH, rarity
 from sensevec.ranker.views import DOCUMENT, VIEWS, Words, add_views
 from sensevec.training.induction.recipe import Splitting
@@ -20,7 +21,12 @@ def worth_splitting(
     is_wanted = counts >= recipe.least_count
     is_wanted[_function_words(ids, words, counts, recipe, seed)] = False
     chosen = np.flatnonzero(is_wanted).tolist()
-    return np.array([word for word in chosen if any(map(str.isalpha, tokens[word - 1]))], np.int64)
+    return np.array([word for word in chosen if _is_word(tokens[word - 1])], np.int64)
+
+
+def _is_word(token: str) -> bool:
+    """As `tag` would find it: `--keep-punctuation` also makes tokens such as `bank,`."""
+    return any(map(str.isalpha, token)) and word_span(token) == (0, len(token))
 
 
 def _function_words(ids: Ints, words: Words, counts: Ints, recipe: Splitting, seed: int) -> Ints:

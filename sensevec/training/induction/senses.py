@@ -64,7 +64,7 @@ class _Inducer:
         )
         # A lemma has no letter case, so all spellings of a word share their senses.
         rows = word_rows(table.tokens, corpus.is_word, table.counts)
-        taught = [table.tokens[row].lower() for row in corpus.word_ids.tolist()]
+        taught = [without_id(token).lower() for token in table.tokens]
         lemma_rows = np.array(list(map(rows.get, taught, range(len(taught)))))
         means, counts = table.words["mean"], table.counts * corpus.is_word
         self._words = Words.among(Space.of_words(means, counts), means, counts, lemma_rows)
