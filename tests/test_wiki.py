@@ -15,6 +15,7 @@ import sensevec
 from sensevec import SensevecError
 from sensevec.corpora.wiki import dump as dump_module
 from sensevec.corpora.wiki.articles import convert, joined
+from sensevec.corpora.wiki.redirects import Redirects
 from sensevec.corpora.wiki.titles import Site
 from sensevec.lexicon.senses import split_sense
 from sensevec.lexicon.spelling import Spelling
@@ -56,6 +57,12 @@ def dump(*pages, name="xxwiki", case="first-letter"):
             "[[οδός|ΟΔΟΣ]] [[Αθήνα]]ς [[ßa]] [[ɐb]] [[ıl]]",
             "οδος_wiki:Οδός αθήνας_wiki:Αθήνα ßa_wiki:ßa ɐb_wiki:Ɐb ıl_wiki:Il",
         ),
+        (
+            "a {|x| : x<y and a=b or z>3} <ref name=x / > c<h2>d</h2>&#150;",
+            "a { x : x<y and a=b or z>3} c d",
+        ),
+        ("the text_wiki: x_wiki:Y", "the text wiki: x wiki:Y"),
+        ("[[meatball:a|b]] [[zh-min-nan:c]] [[simple:d]]", "b"),
         ("[[東京]]は首都", "東京_wiki:東京 は首都"),
         (
             "[[CSI: Miami]] [[2001: A Space Odyssey|it]]",
@@ -188,6 +195,8 @@ def test_nested_markup_goes_and_a_fault_costs_only_its_paragraph(paragraphs, fau
                 "<nowiki>",
                 "</nowiki>",
                 "://",
+                "_wiki:",
+                "wiki",
             ]
         ),
         max_size=25,
@@ -197,7 +206,9 @@ def test_any_markup_gives_valid_tokens_and_an_account_of_them(parts):
     converted = convert(
         joined([(b"aa", "".join(parts).encode()), (b"T", b"[[end]]")]), 2, SITE, "all"
     )
-    text = converted.text.tobytes().decode()
+    text = (
+        Redirects(bytearray(b"A B B C "), 2).follow(converted.text.tobytes())[0].tobytes().decode()
+    )
     assert text.endswith("end_wiki:End\n\n")
     assert (
         sum(bool(split_sense(token)) for token in text.split())

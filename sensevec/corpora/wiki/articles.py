@@ -9,6 +9,7 @@ from sensevec.corpora.wiki.characters import (
     BLANK,
     END,
     LETTER,
+    MARK,
     NEWLINE,
     UNDERSCORE,
     kind_of,
@@ -28,12 +29,10 @@ from sensevec.corpora.wiki.wikitext import (
     Work,
     copy_text,
 )
-from sensevec.lexicon.senses import WIKI_MARK
 from sensevec.options import Links
 from sensevec.runtime.bytes import copy_bytes
 from sensevec.runtime.jit import compiled, inlined
 
-MARK = np.frombuffer(WIKI_MARK.encode(), np.uint8)
 _SIGMA, _FINAL_SIGMA = map(ord, "Σς")
 
 

@@ -8,6 +8,7 @@ from html.entities import name2codepoint
 import numpy as np
 
 from sensevec.arrays import Bytes, Ints
+from sensevec.lexicon.senses import WIKI_MARK
 from sensevec.lexicon.spelling import UNSPACED
 from sensevec.runtime.jit import inlined
 
@@ -31,6 +32,7 @@ def _kinds() -> Bytes:
         kinds[first : last + 1][kinds[first : last + 1] == LETTER] = UNSPACED_LETTER
     kinds[np.strings.isdigit(_CHARACTERS)] = DIGIT
     kinds[[*range(BLANK), 0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0xFEFF]] = INVISIBLE
+    kinds[0x7F:0xA0] = INVISIBLE
     kinds[np.strings.isspace(_CHARACTERS)] = SPACE
     return kinds
 
@@ -44,6 +46,7 @@ def _case_table(change: Callable[[str], str]) -> Ints:
 
 
 _KINDS, _LOWER, _UPPER = _kinds(), _case_table(str.lower), _case_table(str.title)
+MARK = np.frombuffer(WIKI_MARK.encode(), np.uint8)
 
 
 def byte_set(members: bytes) -> Bytes:
@@ -70,6 +73,15 @@ def upper(code: int) -> int:
 @inlined
 def is_ascii_letter(byte: int) -> bool:
     return ord("a") <= byte | 0x20 <= ord("z")
+
+
+@inlined
+def is_mark(text: Bytes, at: int) -> bool:
+    """Whether `MARK`, which joins a lemma and a title, starts here."""
+    same = 0
+    while same < len(MARK) and text[at + same] == MARK[same]:
+        same += 1
+    return same == len(MARK)
 
 
 @inlined

@@ -59,7 +59,8 @@ class Piece(NamedTuple):
                 continue
             if redirect in fields:
                 target = fields[redirect].get("title", "").partition("#")[0]
-                is_elsewhere = ":" in target and target.partition(":")[0] in self.wiki.namespaces
+                prefix = target.partition(":")[0] * (":" in target)
+                is_elsewhere = prefix in self.wiki.namespaces or prefix.islower()
                 pair = ["_".join(each.split()) for each in (name, target)]
                 pages.redirects.extend(pair * (all(pair) and not is_elsewhere))
             elif revision in fields:

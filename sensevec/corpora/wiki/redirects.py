@@ -3,8 +3,7 @@
 import numpy as np
 
 from sensevec.arrays import Bytes, Ints
-from sensevec.corpora.wiki.articles import MARK
-from sensevec.corpora.wiki.characters import BLANK, hashed
+from sensevec.corpora.wiki.characters import BLANK, MARK, hashed, is_mark
 from sensevec.runtime.bytes import copy_bytes
 from sensevec.runtime.jit import compiled, inlined
 
@@ -80,9 +79,7 @@ def _follow(text: Bytes, pairs: Bytes, slots: Ints) -> tuple[Bytes, int]:
     )
     count, room, at = 0, len(text), len(MARK)
     while at < len(text):
-        is_title = text[np.uint64(at - 1)] == MARK[-1]
-        for offset in range(len(MARK) * is_title):
-            is_title &= text[at - len(MARK) + offset] == MARK[offset]
+        is_title = text[np.uint64(at - 1)] == MARK[-1] and is_mark(text, at - len(MARK))
         target = _target_of(text, at, pairs, slots) if is_title else 0
         for _ in range(_MAX_HOPS * (target > 0)):
             further = _target_of(pairs, target, pairs, slots)
@@ -91,7 +88,7 @@ def _follow(text: Bytes, pairs: Bytes, slots: Ints) -> tuple[Bytes, int]:
                 count, room = count + 1, room + _end_of(pairs, target) - target
                 break
             target = further  # a loop leads nowhere, and its title stays
-        at = _end_of(text, at) if is_title else at + 1
+        at = (_end_of(text, at) if is_title else at) + 1
 
     out, size, done = np.empty(room, np.uint8), 0, 0
     for place, target in zip(places[:count], targets[:count]):  # noqa: B905

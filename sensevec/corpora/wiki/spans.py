@@ -34,7 +34,7 @@ _TAGS = name_table(
             LITERAL: "nowiki",
             UNSEEN: """math chem ce hiero score graph source syntaxhighlight pre style script
                 includeonly templatedata mapframe maplink inputbox categorytree indicator""",
-            GAP: "br p div li dd dt ul ol dl tr td th hr blockquote center poem caption",
+            GAP: "br p div li dd dt ul ol dl tr td th hr blockquote center poem caption h2 h3 h4",
             _INLINE: "a b i u s q em font span small big sub sup code tt cite abbr",
         }.items()
         for name in names.split()
@@ -125,7 +125,7 @@ def _bracket(text: Bytes, at: int, inner: int, outer: int) -> tuple[int, int, in
         return _OPENS, TEMPLATE, at + 2 + int(is_triple and text[at + 3] != byte)
     if byte == ord("}") and is_double:
         return _CLOSES, TEMPLATE, at + 2
-    if byte == ord("{") and following == ord("|"):
+    if byte == ord("{") and following == ord("|") and _starts_line(text, at):
         return _OPENS, TABLE, at + 2
     if byte == ord("|") and following == ord("}") and _starts_line(text, at):
         ends_template = text[at + 2] == following and inner != TABLE
@@ -154,9 +154,10 @@ def after_blanks(text: Bytes, at: int) -> int:
 
 @inlined
 def _starts_line(text: Bytes, at: int) -> bool:
-    while text[at - 1] == BLANK:
+    """Or as good as: it may be indented, or follow a tag or a template."""
+    while text[at - 1] in (BLANK, ord(":")):
         at -= 1
-    return bool(text[at - 1] <= NEWLINE or text[at - 1] == ord(">"))
+    return bool(text[at - 1] <= NEWLINE or text[at - 1] in (ord(">"), ord("}")))
 
 
 @inlined
@@ -216,7 +217,10 @@ def _tag(text: Bytes, at: int) -> tuple[int, int]:
         text[end] <= BLANK or text[end] in (ord(">"), ord("/"))
     ):
         return 0, at + 1
-    is_known, bare_end = look_up(_TAGS, name) != 0, end
+    # `x<y and z>0` is no tag, and `<y>`, `<y/>` and `<y z=0>` are.
+    following = text[_name_at(text, after_blanks(text, end))[1]]
+    if not (look_up(_TAGS, name) or text[end] == ord(">") or following in (ord("="), ord("/"))):
+        return 0, at + 1
     while text[end] != ord(">"):
         if (
             text[end] == END
@@ -224,9 +228,13 @@ def _tag(text: Bytes, at: int) -> tuple[int, int]:
             or (text[end] == NEWLINE and text[end + 1] == NEWLINE)
         ):
             return 0, at + 1
-        is_known |= text[end] == ord("=") or text[end] == ord("/")
         end += 1
-    return (name, end + 1) if is_known or end == bare_end else (0, at + 1)
+    return name, end + 1
+
+
+@inlined
+def _closes_itself(text: Bytes, stop: int) -> bool:
+    return bool(text[stop - 2 - int(text[stop - 2] == BLANK)] == ord("/"))
 
 
 @inlined
@@ -236,7 +244,7 @@ def _element(text: Bytes, at: int) -> tuple[int, int]:
     kind = look_up(_TAGS, name)
     if not name or kind in (GAP, TABLE):
         return kind, stop
-    if kind in (END, _INLINE) or text[stop - 2] == ord("/"):
+    if kind in (END, _INLINE) or _closes_itself(text, stop):
         return UNSEEN, stop
     if text[at + 1] == ord("/"):
         return STRAY, stop
@@ -244,7 +252,7 @@ def _element(text: Bytes, at: int) -> tuple[int, int]:
     while text[at] != END:  # they do not nest, so another opener ends the search
         if text[at] == ord("<"):
             other, end = _tag(text, at)
-            if other == name and text[end - 2] != ord("/"):
+            if other == name and not _closes_itself(text, end):
                 return (kind, end) if text[at + 1] == ord("/") else (BROKEN, stop)
         at += 1
     return BROKEN, stop

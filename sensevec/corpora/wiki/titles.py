@@ -120,9 +120,13 @@ def _fate_by_prefix(title: Bytes, start: int, stop: int, site: Site) -> int:
         return PLACED
     if look_up(site.namespaces, name):
         return look_up(site.namespaces, name)
-    # Other languages go by their codes. Files may have a name that the dump does not list.
-    is_language = is_code and title[min(at + 1, stop - 1)] != UNDERSCORE
-    return CAPTION if is_language or look_up(_MEDIA, _extension(title, at, stop)) else PLACED
+    # Files may have a name that the dump does not list, and other wikis go by codes.
+    if look_up(_MEDIA, _extension(title, at, stop)):
+        return CAPTION
+    if not is_code or title[min(at + 1, stop - 1)] == UNDERSCORE:
+        return PLACED
+    is_language = at - start <= 3 or title[start + 2] == ord("-") or title[start + 3] == ord("-")
+    return CAPTION if is_language else NAMESPACE
 
 
 @inlined

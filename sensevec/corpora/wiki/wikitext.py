@@ -16,6 +16,7 @@ from sensevec.corpora.wiki.characters import (
     UNDERSCORE,
     byte_set,
     is_ascii_letter,
+    is_mark,
     kind_of,
     read,
     read_before,
@@ -125,7 +126,7 @@ def _character(work: Work, c: Any, limit: int) -> None:
         (ord("}"), ord("-")),
     ) and c.at + 1 < limit:
         c.at += 2  # they keep text from being put into another script
-    elif byte == ord("|") or (byte == ord("=") and c.is_heading):
+    elif byte == ord("|") or (byte == ord("=") and c.is_heading) or is_mark(markup, c.at):
         c.at += 1
         _put(out, c, BLANK)
     elif byte == ord(")") and _takes_back_empty_brackets(out, c):
