@@ -40,7 +40,7 @@ def main(args, scratch):
     for name, given in ("`--senses induced`", None), ("`--from` skip-gram", vectors):
         runs = [measure(train(replace(options, seed=seed), from_vectors=given)) for seed in SEEDS]
         row(name, *np.mean(runs, axis=0).tolist())
-        row("  range over the seeds", *np.ptp(runs, axis=0).tolist())
+        row("range over the seeds", *np.ptp(runs, axis=0).tolist())
     for name, changes in ABLATIONS.items():
         with patch("sensevec.training.gaussian.fitting.Splitting", partial(Splitting, **changes)):
             row(

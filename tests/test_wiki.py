@@ -416,3 +416,11 @@ def test_the_projector_says_when_it_will_show_only_part(cli, linked, monkeypatch
     assert "only the first" not in cli(*arguments).stderr
     monkeypatch.setattr("sensevec.formats.exporting._PROJECTOR_POINTS", 9)
     assert "only the first 9 of" in cli(*arguments).stderr
+
+
+def test_new_text_adds_titles_to_a_resumed_model(linked):
+    lines = ["new1 new2 mercury_wiki:Freddie_Mercury new3 sky1 lab1", "new3 new2 new1 new4"] * 200
+    tagger = sensevec.Tagger(sensevec.train_gauss(lines, resume=linked))
+    found = [tagger.tag(f"{topic}2 mercury {topic}3")[0].token for topic in ("new", "sky", "lab")]
+    titles = [token.partition(":")[2] for token in found]
+    assert titles == ["Freddie_Mercury", "Mercury_(planet)", "Mercury_(element)"]
