@@ -11,7 +11,7 @@ demo: .venv/installed
 	sh examples/demo.sh out/demo
 
 test: lint
-	"$(BIN)/pytest" -q
+	"$(BIN)/pytest" -q --numprocesses auto --maxprocesses 4
 
 lint: .venv/installed-dev
 	"$(BIN)/ruff" check .

@@ -184,7 +184,7 @@ class Search:
         """The filters choose among a word's senses. A query that is one token stands as asked."""
         passing = [row for row in rows if not self._is_left_out[row]] if rows[1:] else rows
         if not passing:
-            has_pos = (self._parts_of_speech[rows] % len(PARTS_OF_SPEECH) < len("nvar")).any()
+            has_pos = any(PARTS_OF_SPEECH[each] != "-" for each in self._parts_of_speech[rows])
             hint = "" if has_pos else " Its senses have no part of speech."
             raise UnknownWordError(f"No sense of '{word}' passes --pos and --min-count.{hint}")
         return passing

@@ -26,6 +26,7 @@ class Wiki(NamedTuple):
     """Such as `enwiki`; empty if the dump does not say."""
     site: Site
     namespaces: frozenset[str]
+    """In its own language."""
 
 
 class Pages(NamedTuple):

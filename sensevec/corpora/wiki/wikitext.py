@@ -278,19 +278,11 @@ def _open_link(work: Work, c: Any, stop: int) -> None:
         bar += 1
     has_label, c.at = markup[bar] == ord("|"), start + 2
     c.is_sense = fate == fates.PLACED and work.wants_links
-    if not c.is_sense:
-        _drop(
-            work,
-            c,
-            start,
-            fates.PLAIN
-            if fate == fates.PLACED
-            else fates.NAMESPACE
-            if fate == fates.CAPTION
-            else fate,
-        )
-    if fate == fates.BROKEN:
-        c.broken += 1
+    if fate == fates.CAPTION:  # that is the fate of the links inside it
+        _drop(work, c, start, fates.NAMESPACE)
+    elif not c.is_sense:
+        _drop(work, c, start, fates.PLAIN if fate == fates.PLACED else fate)
+    c.broken += fate == fates.BROKEN
     if fate != fates.PLACED and not (has_label and fate in (fates.NAMESPACE, fates.SECTION)):
         _skip(work, c, stop, fate)
         return
