@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sensevec.corpora.xml import MAX_DEPTH, MAX_RECORD_BYTES, Element, parse_document, too_long
+from sensevec.corpora.xml import (
+    MAX_DEPTH,
+    MAX_RECORD_BYTES,
+    Element,
+    parse_document,
+    too_long,
+    without_seams,
+)
 
 READ_BYTES = 1 << 20
 PIECE_BYTES = 1 << 19
@@ -22,8 +29,7 @@ class Piece(NamedTuple):
 
     def parse(self) -> Element:
         """Corpora that were joined end to end, as SemCor and OMSTI are, count as one."""
-        document = _SEAM.sub(lambda seam: b"\n" * seam[0].count(b"\n"), self.document)
-        return parse_document(document, self.name, self.first_line)
+        return parse_document(without_seams(self.document, _SEAM), self.name, self.first_line)
 
 
 def pieces(stream: Any, name: str, language: str, seen: set[str]) -> Iterator[Piece]:

@@ -55,6 +55,11 @@ def parse_document(data: bytes, name: str, first_line: int = 1) -> Element:
         ) from error
 
 
+def without_seams(document: bytes, seam: re.Pattern[bytes]) -> bytes:
+    """Files that were joined end to end, as one. Line numbers stay as they were."""
+    return seam.sub(lambda found: b"\n" * found[0].count(b"\n"), document)
+
+
 def escape_bare_ampersands(data: bytes) -> bytes:
     return _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data)
 

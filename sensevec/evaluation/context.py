@@ -13,7 +13,7 @@ from sensevec.errors import InputError
 from sensevec.evaluation.datasets import Dataset, read_dataset
 from sensevec.evaluation.results import PAIRS_HEADER, ContextScore, Scored, compare
 from sensevec.evaluation.statistics import interval, spearman, value
-from sensevec.formats.loading import Model, source_path
+from sensevec.formats.loading import Model, name_of
 from sensevec.progress import Progress
 from sensevec.query.disambiguation import Disambiguator
 
@@ -59,7 +59,7 @@ def score_context(
             other = _Attempt(rival, sides)
             both = own.covered & other.covered
             ours, theirs = (spearman(gold[both], each.average[both]) for each in (own, other))
-            label = str(source_path(against) or rival.embeddings)
+            label = name_of(against, rival.embeddings)
             comparison = compare(ours, theirs, int(both.sum()), label)
         headline, covered = spearman(gold[own.covered], own.average[own.covered]), own.covered.sum()
         result = ContextScore(

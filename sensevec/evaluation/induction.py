@@ -10,7 +10,7 @@ from sensevec.arrays import Floats
 from sensevec.evaluation.labelled_uses import LabelledWord, read_labelled_words
 from sensevec.evaluation.results import InductionScore, Scored, compare
 from sensevec.evaluation.statistics import adjusted_rand_index, interval, mean, value
-from sensevec.formats.loading import Model, source_path
+from sensevec.formats.loading import Model, name_of
 from sensevec.progress import Progress
 from sensevec.query.disambiguation import Disambiguator
 
@@ -35,7 +35,7 @@ def score_induction(
     for name, words in zip(map(str, sources), datasets, strict=True):
         own, comparison = _group(disambiguator, words), None
         if rival is not None:
-            label = str(source_path(against) or rival.embeddings)
+            label = name_of(against, rival.embeddings)
             comparison = compare(mean(own.ari), mean(_group(rival, words).ari), len(words), label)
         result = InductionScore(
             dataset=name,

@@ -26,7 +26,7 @@ from sensevec.evaluation.statistics import (
     spearman,
     value,
 )
-from sensevec.formats.loading import Model, load, source_path
+from sensevec.formats.loading import Model, load, name_of
 from sensevec.model.embeddings import Embeddings
 from sensevec.options import Measure, ScoreOptions, Task
 from sensevec.progress import Progress
@@ -54,7 +54,7 @@ def score_pairs(
             )
         comparison = None
         if rival is not None:
-            name = str(source_path(against) or rival)
+            name = name_of(against, rival)
             comparison = trial.compare(_Trial(rival, dataset, task, options), name)
         yield Scored(trial.result(comparison), PAIRS_HEADER, trial.rows())
 

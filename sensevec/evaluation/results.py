@@ -129,5 +129,5 @@ class Scored(NamedTuple):
     """A result, and the table behind it that `--pairs` writes."""
 
     result: Score
-    header: tuple[str, ...] = ()
-    rows: Iterable[tuple[str, ...]] = ()
+    header: tuple[str, ...]
+    rows: Iterable[tuple[str, ...]]

@@ -13,7 +13,7 @@ from sensevec.corpora.tagged import read_tagged
 from sensevec.errors import InputError
 from sensevec.evaluation.results import WsdScore, compare
 from sensevec.evaluation.statistics import Statistic, f1, interval, mean, value
-from sensevec.formats.loading import Model, source_path
+from sensevec.formats.loading import Model, name_of
 from sensevec.lexicon.senses import SenseId, kinds_of_id, split_sense
 from sensevec.progress import Progress
 from sensevec.query.disambiguation import Disambiguator
@@ -48,7 +48,7 @@ def score_wsd(
         headline, comparison = own.f1(own.hits), None
         if rival is not None:
             other = _attempt(rival, passages, instances, inventory, name)
-            label = str(source_path(against) or rival.embeddings)
+            label = name_of(against, rival.embeddings)
             comparison = compare(headline, other.f1(other.hits), count, label)
 
         tagged = np.array([tag.entry[1] or "" for tag in instances])

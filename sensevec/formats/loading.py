@@ -64,6 +64,11 @@ def source_path(model: Model | None) -> Path | None:
     return Path(model) if isinstance(model, str | PathLike) else None
 
 
+def name_of(model: Model | None, loaded: Embeddings) -> str:
+    """For a report: its path, or else what it is."""
+    return str(source_path(model) or loaded)
+
+
 def _opened(model: Model, progress: Progress) -> Embeddings:
     check_type(progress, Progress, "`progress` is a sensevec.Progress")
     if isinstance(model, Embeddings):

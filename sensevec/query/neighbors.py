@@ -156,10 +156,9 @@ class Search:
         ]
 
     def _stayed_whole(self, word: str) -> bool:
-        is_induced = any(id.scheme == "ind" for id in kinds_of_id(self.embeddings.tokens))
-        return (
-            is_induced and word in self.embeddings and not self._names.senses_of(without_id(word))
-        )
+        if word not in self.embeddings or self._names.senses_of(without_id(word)):
+            return False
+        return any(id.scheme == "ind" for id in kinds_of_id(self.embeddings.tokens))
 
     @cached_property
     def _disambiguator(self) -> "Disambiguator":

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints, runs
+from sensevec.arrays import Floats, Ints
 from sensevec.ranker.network import log_odds
 from sensevec.ranker.space import BYTE_SCALE, WIDTH
 from sensevec.ranker.tables import GLOSS_RINGS, LEVELS, SIGNATURE_WORDS, SLOTS, Ranker, Usage
@@ -49,6 +49,10 @@ class Places(NamedTuple):
     form_odds: Floats
     """For each of `entries`, the log of the chance that it is spelt as here."""
 
+    def candidate_bounds(self, entry_starts: Ints) -> Ints:
+        sizes = entry_starts[self.entries + 1] - entry_starts[self.entries]
+        return np.append(0, np.cumsum(sizes))[self.bounds]
+
     def between(self, first: int, last: int) -> "Places":
         own, bounds = slice(first, last), self.bounds[first : last + 1]
         choices = self.entries[bounds[0] : bounds[-1]], self.form_odds[bounds[0] : bounds[-1]]
@@ -63,16 +67,13 @@ class Candidates(NamedTuple):
 
     @classmethod
     def at(cls, places: Places, entry_starts: Ints) -> "Candidates":
-        first = entry_starts[places.entries]
-        sizes = entry_starts[places.entries + 1] - first
-        return cls(np.append(0, np.cumsum(sizes))[places.bounds], runs(first, sizes))
+        senses = _in_order(places.entries, entry_starts)[: -2 * _AHEAD]
+        return cls(places.candidate_bounds(entry_starts), senses)
 
 
 def choose(ranker: Ranker, places: Places) -> tuple[Ints, Floats]:
     """Each place's best sense and its probability. In parts, as a lemma may have thousands."""
-    starts = ranker.glossary.entry_starts
-    sizes = starts[places.entries + 1] - starts[places.entries]
-    parts = np.append(0, np.cumsum(sizes))[places.bounds[:-1]] // _CANDIDATES_AT_ONCE
+    parts = places.candidate_bounds(ranker.glossary.entry_starts)[:-1] // _CANDIDATES_AT_ONCE
     cuts, senses, chances = [0, *np.flatnonzero(np.diff(parts)) + 1, len(parts)], [], []
     for first, last in pairwise(cuts):
         own, best = weigh(ranker, places.between(first, last), no_features())

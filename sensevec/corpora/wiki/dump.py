@@ -9,7 +9,7 @@ import numpy as np
 from lxml import etree
 
 from sensevec.corpora.wiki.titles import MAX_TITLE_BYTES, Site
-from sensevec.corpora.xml import MAX_RECORD_BYTES, Element, parse_document, too_long
+from sensevec.corpora.xml import MAX_RECORD_BYTES, Element, parse_document, too_long, without_seams
 from sensevec.errors import InputError
 from sensevec.io.files import damaged, open_input
 from sensevec.progress import Advance
@@ -103,8 +103,7 @@ def _parsed(document: bytes, path: Path, first_line: int = 1) -> Element:
     try:
         return parse_document(document, str(path), first_line)
     except InputError:  # seams are too rare to search every piece for
-        mended = _SEAM.sub(lambda seam: b"\n" * seam[0].count(b"\n"), document)
-        return parse_document(mended, str(path), first_line)
+        return parse_document(without_seams(document, _SEAM), str(path), first_line)
 
 
 def _wiki_of(head: bytes, path: Path) -> Wiki:

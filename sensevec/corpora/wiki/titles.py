@@ -118,8 +118,9 @@ def _fate_by_prefix(title: Bytes, start: int, stop: int, site: Site) -> int:
             name = hashed(name, lower(code))
     if at == stop:
         return PLACED
-    if look_up(site.namespaces, name):
-        return look_up(site.namespaces, name)
+    fate = look_up(site.namespaces, name)
+    if fate:
+        return fate
     # Files may have a name that the dump does not list, and other wikis go by codes.
     if look_up(_MEDIA, _extension(title, at, stop)):
         return CAPTION

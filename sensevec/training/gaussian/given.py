@@ -27,7 +27,9 @@ def table_of_vectors(
     rows, size, defaults = _word_rows(vectors), vectors.means.shape[1], GaussianOptions()
     if options.size not in (size, defaults.size):
         raise OptionError(f"The vectors have {size} dimensions. Leave out --size {options.size}.")
-    if len(rows) < 2 or not (scale := _centre_and_scale(vectors.means[rows[:_COMMON_WORDS]])[1]):
+    common = vectors.means[rows[:_COMMON_WORDS]]
+    centre, scale = _centre_and_scale(common) if len(rows) > 1 else (common, 0.0)
+    if not scale:
         raise InputError(
             "--from needs vectors of words that differ. `train` writes words with --keep-words."
         )
@@ -42,10 +44,7 @@ def table_of_vectors(
     spelling = {name: True for name, is_kept in vars(vectors.spelling).items() if is_kept}
     options = replace(options, size=size, **scaled, **spelling)  # type: ignore[arg-type]
 
-    table, start = (
-        GaussianTable(options),
-        _start_among(vectors.means[rows[:_COMMON_WORDS]], options),
-    )
+    table, start = GaussianTable(options), _start_around(centre, scale, options)
     table.add_tokens([vectors.tokens[row] for row in rows.tolist()], options, start)
     table.words["mean"] = vectors.means[rows]
     table.words["mean_sum"] = FROZEN_SUM
@@ -64,11 +63,10 @@ def suited_to(model: GaussianModel, options: GaussianOptions) -> GaussianOptions
 def start_for_new_words(table: GaussianTable, options: GaussianOptions) -> Start:
     common = table.words[:_COMMON_WORDS]
     given = common["mean"][common["mean_sum"] >= FROZEN_SUM]
-    return _start_among(given, options) if len(given) else Start()
+    return _start_around(*_centre_and_scale(given), options) if len(given) else Start()
 
 
-def _start_among(means: Floats, options: GaussianOptions) -> Start:
-    centre, scale = _centre_and_scale(means)
+def _start_around(centre: Floats, scale: float, options: GaussianOptions) -> Start:
     return Start(scale * Start.mean_spread, first_variance(options) * scale**2, centre=centre)
 
 

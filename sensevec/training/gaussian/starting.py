@@ -46,9 +46,9 @@ def starting_point(
     if given is not None and not has_vectors(model, given):
         raise OptionError("The model to resume was not made from these vectors. Leave out --from.")
     options, is_induced = suited_to(model, options), options.senses == "induced"
-    if model.senses and any(id.scheme != "ind" for id in kinds_of_id(model.tokens)) and is_induced:
+    if is_induced and any(id.scheme != "ind" for id in kinds_of_id(model.tokens)):
         raise _other_senses("annotated or WordNet's")
-    if model.senses and model.options.senses == "induced" and not is_induced:
+    if not is_induced and model.options.senses == "induced" and model.senses:
         raise _other_senses("induced")
     for name in _FIXED:
         if getattr(options, name) != (saved := getattr(model.options, name)):
