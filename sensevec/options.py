@@ -29,6 +29,7 @@ Use = Literal["senses", "words"]
 DEFAULT_LANGUAGE = "en"
 DEFAULT_NEIGHBORS = 10
 MAX_SIZE = 4096
+MAX_WINDOW = MAX_NEGATIVE = 100
 # The trainer takes one log of a product of four variances, which has to fit a float32.
 VARIANCE_RANGE = (1e-8, 1e8)
 _POSITIVE = (1e-12, 1e12)
@@ -42,7 +43,7 @@ def option(
 
 
 def _negative(default: int) -> int:
-    return option(default, "Random contexts that each token is set against.", (1, 100))
+    return option(default, "Random contexts that each token is set against.", (1, MAX_NEGATIVE))
 
 
 def flag_name(name: str) -> str:
@@ -95,7 +96,7 @@ class TrainingOptions(Options):
         "for each 50M tokens of a larger text.",
         (1, 10**12),
     )
-    window: int = option(5, "Farthest context, in tokens to each side.", (1, 100))
+    window: int = option(5, "Farthest context, in tokens to each side.", (1, MAX_WINDOW))
     negative: int = _negative(5)
     sample: float | None = option(
         None,

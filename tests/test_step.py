@@ -11,10 +11,10 @@ import pytest
 
 from sensevec import GaussianEmbedding
 from sensevec.model import table
-from sensevec.runtime.rows import Rows
 from sensevec.text import sampling
-from sensevec.training.gaussian.step import rule_for
-from sensevec.training.gaussian.windows import Text, train_jobs
+from sensevec.training.gaussian.batch import room_for
+from sensevec.training.gaussian.rule import rule_for
+from sensevec.training.gaussian.windows import Text, layout_for, train_jobs
 from tests.reference import cost, finite_differences
 from tests.samples import SIZE
 
@@ -118,16 +118,20 @@ def test_a_step_on_pairs_matches_finite_differences(covariance, energy):
 def test_a_step_on_text_matches_finite_differences(covariance, energy):
     """Two lines, a window of one, and only one token that can be drawn as a negative."""
     model = random_model(3, SIZE, covariance, energy, **RATES)
-    keep, noise = sampling.keep_thresholds(np.ones(3), 0), sampling.alias_table(np.eye(3)[1])
+    keep, noise = (
+        sampling.trimmed(sampling.keep_thresholds(np.ones(3), 0)),
+        sampling.alias_table(np.eye(3)[1]),
+    )
     text, totals = (
         Text(np.int32([0, 1, 2, -1, 2, 0]), np.arange(3, dtype=np.int32), keep, noise, 1, 2),
         np.zeros((1, 2)),
     )
 
     def train():
-        rows, rule = model.table.rows, rule_for(model.settings.options)
-        scratch = Rows(table.empty_like(rows, 100))
-        train_jobs(Rows(rows), scratch, text, np.array([[0]]), 1, rule, totals)
+        layout, rule = layout_for(text), rule_for(model.settings.options)
+        train_jobs(
+            room_for(model.table.rows, layout), layout, text, np.array([[0]]), 1, rule, totals
+        )
         return totals[0, 0]
 
     neighbours = [(0, 1), (1, 0), (1, 2), (2, 1), (2, 0), (0, 2)]

@@ -13,39 +13,32 @@ whatever a caller leaves unused is never computed.
 import numpy as np
 
 from sensevec.options import Energy
-from sensevec.runtime.blockwise import Values, log_total, total, total_like
+from sensevec.runtime.blockwise import Values, count, log_total, ratio_total, total
 
 # Typed, since a bare 0.5 would turn compiled float32 arithmetic into float64.
-ZERO, HALF, ONE, TWO, TAU = np.array([0, 0.5, 1, 2, 2 * np.pi], np.float32)
+ZERO, HALF, ONE, TWO, LOG_TAU = np.array([0, 0.5, 1, 2, np.log(2 * np.pi)], np.float32)
 
 Terms = tuple[Values, Values, Values, Values]
 
 
 def kl_divergence(s: Values, a: Values, b: Values, n: Values) -> Terms:
     """KL(first ‖ second) = ½ Σ [ s/b + n (a/b − 1 + log b − log a) ]"""
-    precision = ONE / b
-    misfit = (s + n * (a - b)) * precision
-    energy = HALF * (total(misfit) + n * (log_total(b) - log_total(a)))
-    by_s = HALF * precision
-    return energy, by_s, by_s * n * (a - b) / a, ZERO - by_s * misfit
+    excess = s + n * (a - b)
+    energy = HALF * (ratio_total(excess, b) + n * (log_total(b) - log_total(a)))
+    by_s = HALF / b
+    return energy, by_s, by_s * n * (a - b) / a, ZERO - TWO * by_s * by_s * excess
 
 
 def expected_likelihood(s: Values, a: Values, b: Values, n: Values) -> Terms:
     """−log ∫ first·second = ½ Σ [ s/(a + b) + n log 2π(a + b) ]"""
-    precision = ONE / (a + b)
-    misfit = s * precision
-    energy = HALF * (total(misfit) + n * log_total(TAU * (a + b)))
-    by_s = HALF * precision
-    by_variance = by_s * (n - misfit)
+    energy = HALF * (ratio_total(s, a + b) + n * (log_total(a + b) + count(a) * LOG_TAU))
+    by_s = HALF / (a + b)
+    by_variance = by_s * (n - TWO * s * by_s)
     return energy, by_s, by_variance, by_variance
-
-
-def squared_distance(offset: Values, variances: Values) -> Values:
-    """`s` for each block, from the difference of the means."""
-    return total_like(offset * offset, variances)
 
 
 def energy_terms(energy: Energy, offset: Values, a: Values, b: Values) -> Terms:
     """A formula by name, on NumPy arrays."""
     formula = kl_divergence if energy == "kl" else expected_likelihood
-    return formula(squared_distance(offset, b), a, b, offset.shape[-1] // b.shape[-1])
+    s = offset**2 if count(b) > 1 else total(offset**2)[..., None]
+    return formula(s, a, b, count(offset) // count(b))

@@ -104,19 +104,25 @@ def divergence(sign: str = "some values are no longer finite") -> DivergenceErro
 
 
 def empty_table(rows: int, size: int, blocks: int) -> np.ndarray:
-    """Zeroed rows that each start a cache line, so that threads never share one."""
-    fields = np.dtype(
-        [
-            ("mean", "f4", (size,)),
-            ("variance", "f4", (blocks,)),
-            ("mean_sum", "f4"),
-            ("variance_sum", "f4"),
-        ]
-    )
-    stride = -(-fields.itemsize // CACHE_LINE) * CACHE_LINE
-    names = fields.names or ()
-    padded = np.dtype({"names": names, "formats": [fields[n] for n in names], "itemsize": stride})
-    return empty_like(np.empty(0, padded), rows)
+    mean = {"mean": (size,), "mean_sum": (), "variance_sum": ()}
+    variance = {"variance": (blocks,)}
+    return empty_rows(rows, mean, variance) if blocks > 1 else empty_rows(rows, mean | variance)
+
+
+def empty_rows(rows: int, *groups: Mapping[str, tuple[int, ...]]) -> np.ndarray:
+    """Zeroed float32 fields, by name and shape. Each group of them has whole cache lines.
+
+    So threads never share a line, and no load of a register spans two.
+    """
+    fields, size = {}, 0
+    for group in groups:
+        for name, shape in group.items():
+            fields[name] = np.dtype(("f4", shape)), size
+            size += fields[name][0].itemsize
+        size += -size % CACHE_LINE
+    formats, offsets = zip(*fields.values(), strict=True)
+    dtype = np.dtype({"names": [*fields], "formats": formats, "offsets": offsets, "itemsize": size})
+    return empty_like(np.empty(0, dtype), rows)
 
 
 def empty_like(table: np.ndarray, rows: int) -> np.ndarray:

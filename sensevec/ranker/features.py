@@ -22,9 +22,9 @@ from sensevec.ranker.views import (
     word_at,
 )
 from sensevec.ranker.weights import FEATURES, FIRST, TRAITS
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.bytes import prefetch_row
 from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.sums import total
 
 _GLOSS, _OVERLAP, _COLLOCATION, _SYNTAX, _TRAITS = (
     FIRST[name] for name in ("gloss", "overlap", "collocation", "syntax", "traits")

@@ -6,9 +6,9 @@ import numpy as np
 
 from sensevec.arrays import Floats
 from sensevec.ranker.weights import FEATURES, HIDDEN, Weights
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.jit import inlined
 from sensevec.runtime.simd import Vector, add_product, vector_access
+from sensevec.runtime.sums import total
 
 load_units, store_units = vector_access(Vector(HIDDEN))
 load_features, store_features = vector_access(Vector(FEATURES))

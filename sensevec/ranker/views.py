@@ -10,9 +10,9 @@ import numpy as np
 
 from sensevec.arrays import Floats, Ints
 from sensevec.ranker.space import WIDTH, Space, as_bytes, rarity
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.jit import compiled, inlined
 from sensevec.runtime.simd import Vector, add_product, full_like, vector_access
+from sensevec.runtime.sums import total
 
 DOCUMENT_BREAK = -3
 """Among ids, it ends a line as `LINE_BREAK` does, and a document too."""

@@ -1,4 +1,4 @@
-"""Operations on the last axis of NumPy arrays, which `simd` defines again for compiled code.
+"""Operations on the last axis of NumPy arrays, which `simd` and `sums` define for Numba too.
 
 A formula that is written with them runs both ways, and in Python needs no Numba.
 """
@@ -18,8 +18,12 @@ def log_total(values: Values) -> Values:
     return np.log(values).sum(axis=-1)
 
 
-def total_like(values: Values, variances: Values) -> Values:
-    return values.sum(axis=-1, keepdims=True) if variances.shape[-1] == 1 else values
+def ratio_total(tops: Values, bottoms: Values) -> Values:
+    return (tops / bottoms).sum(axis=-1)
+
+
+def count(values: Values) -> Values:
+    return values.shape[-1]
 
 
 def clip(values: Values, low: Values, high: Values) -> Values:

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from sensevec.arrays import Bytes
+from sensevec.arrays import Bytes, Integer
 from sensevec.runtime.jit import inlined, primitive
 from sensevec.runtime.memory import CACHE_LINE
 
@@ -21,7 +21,7 @@ def copy_bytes(data: Bytes, start: int, stop: int, kept: Bytes, size: int) -> in
 
 
 @inlined
-def prefetch_row(array: np.ndarray, row: int) -> None:
+def prefetch_row(array: np.ndarray, row: Integer) -> None:
     """Start to bring a row of a contiguous array into the cache, for reading."""
     start = np.intp(array.ctypes.data) + row * array.strides[0]
     for offset in range(0, array.strides[0], CACHE_LINE):

@@ -9,7 +9,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from sensevec.runtime.cache import use_disk_cache
 from sensevec.runtime.threads import usable_threads
@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # All of fastmath but the promises that no NaN or infinity occurs: divergence has to show.
 FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+_INLINED = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy", "_nrt": False}
 
 _parallel_lock = threading.Lock()
 _has_lost_its_threads = False
@@ -46,9 +47,18 @@ def inlined(function: Function) -> Function:
 
     It counts no references, so it cannot make or return arrays.
     """
-    options = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy", "_nrt": False}
-    register_jitable(**options)(function)
+    register_jitable(**_INLINED)(function)
     return function
+
+
+def either(is_first: Callable[[Any], bool], first: Function, second: Function) -> Function:
+    """One of two functions, `inlined`, by its first argument's type. The other is not compiled."""
+
+    def choose(*kinds: Any) -> Function:
+        return first if is_first(kinds[0]) else second
+
+    overload(choose, jit_options=_INLINED, strict=False)(choose)
+    return cast(Function, choose)
 
 
 def primitive(definition: Callable[..., Any]) -> Any:
@@ -62,6 +72,17 @@ def primitive(definition: Callable[..., Any]) -> Any:
     context = inspect.Parameter("typing_context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
     vars(typed)["__signature__"] = inspect.Signature([context, *own])
     return intrinsic(typed)
+
+
+@primitive
+def claim(counter: Any) -> Any:
+    """Add 1 to `counter[0]` and return what it was. No two threads get the same number."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", data, data.type.pointee(1), "monotonic")
+
+    return counter.dtype(counter), emit
 
 
 @contextmanager

@@ -27,7 +27,7 @@ from numba.extending import (
 from sensevec.runtime.bytes import emit_prefetch
 from sensevec.runtime.jit import primitive
 from sensevec.runtime.memory import CACHE_LINE
-from sensevec.runtime.simd import FLOAT, INT, Vector, split
+from sensevec.runtime.simd import FLOAT, INT, LANES, Lanes, Vector, split
 
 _BYTE_POINTER = ir.IntType(8).as_pointer()
 
@@ -38,21 +38,21 @@ class Rows:
     def __init__(self, array: np.ndarray) -> None:
         self._array = array  # keeps the memory alive
         self.address = array.ctypes.data
-        self._numba_type_ = _RowsType(array.dtype)
+        fields = {
+            name: (offset, Vector(kind.itemsize // 4) if kind.itemsize > 4 else types.float32)
+            for name, (kind, offset, *_) in (array.dtype.fields or {}).items()
+        }
+        self._numba_type_ = _RowsType(array.itemsize, fields)
 
     def __getitem__(self, index: Any) -> Any:
         return self._array[index]
 
 
 class _RowsType(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: np.dtype) -> None:
-        self.stride = dtype.itemsize
-        self.fields = {
-            name: (offset, kind.itemsize // 4)
-            for name, (kind, offset, *_) in (dtype.fields or {}).items()
-        }
-        sizes = "_".join(f"{name}{size}" for name, (_, size) in self.fields.items())
-        super().__init__(f"Rows{self.stride}_{sizes}")
+    def __init__(self, stride: int, fields: dict[str, tuple[int, Any]]) -> None:
+        self.stride, self.fields = stride, fields
+        layout = "_".join(f"{name}{offset}{kind}" for name, (offset, kind) in fields.items())
+        super().__init__(f"Rows{stride}_{layout}")
 
 
 register_model(_RowsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BYTE_POINTER))
@@ -81,36 +81,52 @@ def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = _RowsType
 
-    def generic_resolve(self, kind: _RowsType, name: str) -> Any:
-        if name not in kind.fields:
-            return None
-        size = kind.fields[name][1]
-        return types.float32 if size == 1 else Vector(size)
+    def generic_resolve(self, rows: _RowsType, name: str) -> Any:
+        return rows.fields[name][1] if name in rows.fields else None
 
 
-def _piece_pointers(builder: Any, kind: _RowsType, row: Any, name: str) -> list[Any]:
-    offset, size = kind.fields[name]
-    pointers = []
-    for width in Vector(size).widths:
-        piece = ir.VectorType(FLOAT, width) if size > 1 else FLOAT
+def _piece_pointers(builder: Any, rows: _RowsType, row: Any, name: str) -> list[Any]:
+    (offset, kind), pointers = rows.fields[name], []
+    for piece in kind.llvm_type if isinstance(kind, Vector) else [FLOAT]:
         pointers.append(builder.bitcast(builder.gep(row, [INT(offset)]), piece.as_pointer()))
-        offset += 4 * width
+        offset += 4 * getattr(piece, "count", 1)
     return pointers
 
 
 @lower_getattr_generic(_RowsType)
-def _load(context: Any, builder: Any, kind: _RowsType, row: Any, name: str) -> Any:
-    pieces = [builder.load(at, align=4) for at in _piece_pointers(builder, kind, row, name)]
+def _load(context: Any, builder: Any, rows: _RowsType, row: Any, name: str) -> Any:
+    pieces = [builder.load(at, align=4) for at in _piece_pointers(builder, rows, row, name)]
     return pieces[0] if pieces[0].type == FLOAT else cgutils.pack_struct(builder, pieces)
 
 
 @lower_setattr_generic(_RowsType)
 def _store(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    kind, (row, value) = signature.args[0], values
-    size = kind.fields[name][1]
-    pieces = split(builder, value, Vector(size)) if size > 1 else [value]
-    for piece, at in zip(pieces, _piece_pointers(builder, kind, row, name), strict=True):
+    rows, (row, value) = signature.args[0], values
+    kind = rows.fields[name][1]
+    pieces = split(builder, value, kind) if isinstance(kind, Vector) else [value]
+    for piece, at in zip(pieces, _piece_pointers(builder, rows, row, name), strict=True):
         builder.store(piece, at, align=4)
+
+
+def is_scalar(rows: _RowsType, name: str) -> bool:
+    return bool(rows.fields[name][1] == types.float32)
+
+
+def _narrowed(kind: Any) -> Any:
+    @primitive
+    def view(row: _RowsType, at: Any) -> Any:
+        fields = {name: (offset, kind) for name, (offset, _) in row.fields.items()}
+
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return builder.gep(values[0], [builder.mul(values[1], values[1].type(4))])
+
+        return _RowsType(row.stride, fields)(row, types.intp), emit
+
+    return view
+
+
+# `lane(row, at)` is the row with only that value of each field, `lanes` with `LANES` from there on.
+lane, lanes = _narrowed(types.float32), _narrowed(Lanes(LANES))
 
 
 @primitive
@@ -120,18 +136,5 @@ def prefetch(row: _RowsType) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         for offset in range(0, row.stride, CACHE_LINE):
             emit_prefetch(builder, builder.gep(values[0], [INT(offset)]), for_writing=True)
-
-    return types.void(row), emit
-
-
-@primitive
-def clear(row: _RowsType) -> Any:
-    """Set all of a row to zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        line = ir.VectorType(FLOAT, CACHE_LINE // 4)
-        for offset in range(0, row.stride, CACHE_LINE):
-            at = builder.bitcast(builder.gep(values[0], [INT(offset)]), line.as_pointer())
-            builder.store(line(None), at, align=4)
 
     return types.void(row), emit

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sensevec.arrays import Floats, Integer, Ints
+from sensevec.runtime.bytes import prefetch_row
 from sensevec.runtime.jit import compiled, inlined
 from sensevec.text.interning import LINE_BREAK
 
@@ -12,6 +13,7 @@ JOB_TOKENS = STRETCH * _STRETCHES_A_JOB
 NOISE_POWER = 0.6
 """A random context is drawn in proportion to this power of its count."""
 
+_AHEAD = 48  # draws
 _ALWAYS = 2**32 - 1
 _HIGH_HALF = np.uint64(32)
 
@@ -32,10 +34,16 @@ def below(bits: np.uint64, limit: int) -> np.int64:
 
 
 def keep_thresholds(counts: Ints, sample: float) -> Ints:
-    """word2vec's chance of keeping each token, out of 2³². The last entry keeps line breaks."""
+    """word2vec's chance of keeping each token, out of 2³²."""
     ratio = sample * counts.sum() / np.maximum(counts, 1)
     chance = np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
-    return np.array(np.append(chance * (counts > 0), 1) * _ALWAYS, np.uint32)
+    return np.array(chance * (counts > 0) * _ALWAYS, np.uint32)
+
+
+def trimmed(thresholds: Ints) -> Ints:
+    """Short enough to stay in the cache: the last stands for all later tokens, and line breaks."""
+    thinned = np.flatnonzero(thresholds != _ALWAYS)
+    return np.append(thresholds[: thinned.max(initial=-1) + 1], np.uint32(_ALWAYS))
 
 
 def shuffled_jobs(length: int, random: np.random.Generator) -> Ints:
@@ -56,14 +64,15 @@ def tokens_in(start: int, stop: int, jobs: int, length: int) -> int:
 
 @compiled
 def gather_stretches(ids: Ints, job: Ints, thresholds: Ints, key: Integer) -> Ints:
-    """A job's ids with frequent tokens thinned out, and a line break after each stretch."""
+    """A job's ids, thinned by `trimmed` thresholds, with a line break after each stretch."""
     kept = np.empty(len(job) * (STRETCH + 1), np.int32)
-    size = np.uint64(0)
+    size, last = np.uint64(0), np.uint64(len(thresholds) - 1)
     for start in job:
         for index in range(max(start, 0), min(start + STRETCH, len(ids))):
             token = ids[np.uint64(index)]
             kept[size] = token
-            size += np.uint64(random_bits(key, index) >> _HIGH_HALF < thresholds[token])
+            threshold = thresholds[min(np.uint64(token), last)]
+            size += np.uint64(random_bits(key, index) >> _HIGH_HALF < threshold)
         kept[size] = LINE_BREAK
         size += np.uint64(1)
     return kept[:size]
@@ -76,11 +85,11 @@ def noise_table(counts: Ints) -> Ints:
 
 @compiled
 def alias_table(weights: Floats) -> Ints:
-    """Walker's table for `draw`: the chance, out of 2³², of an entry's own id, and its alias."""
+    """Walker's table for `draw`: an entry's chance (of 2³²) of its own id, its alias, its id."""
     share = weights * (len(weights) / weights.sum())
-    table = np.empty((len(share), 2), np.uint32)
+    table = np.empty((len(share), 3), np.uint32)
     for index in range(len(share)):
-        table[index, 0], table[index, 1] = _ALWAYS, index
+        table[index, 0], table[index, 1], table[index, 2] = _ALWAYS, index, index
     donor = 0
     for index in range(len(share)):
         short = index
@@ -98,10 +107,10 @@ def alias_table(weights: Floats) -> Ints:
 @compiled
 def draw(table: Ints, size: int, key: Integer) -> Ints:
     """`size` ids, each as likely as its weight in the `alias_table`."""
-    drawn = np.empty(size, np.int32)
+    drawn = np.zeros(size, np.uint32)
     for index in range(size):
+        prefetch_row(table, below(random_bits(key, index + _AHEAD), len(table)))
         bits = random_bits(key, index)
         own = below(bits, len(table))
-        alias = np.int64(table[own, 1])
-        drawn[index] = own + (alias - own) * (np.uint32(bits) >= table[own, 0])
+        drawn[index] = table[own, 1 + (np.uint32(bits) < table[own, 0])]  # with no branch
     return drawn

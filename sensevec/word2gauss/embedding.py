@@ -23,7 +23,7 @@ from sensevec.model.table import GaussianTable, Start, divergence
 from sensevec.options import Covariance, Energy, GaussianOptions, Sort, check_choice
 from sensevec.runtime.threads import map_in_order, usable_threads
 from sensevec.training.gaussian.pairs import train_pairs
-from sensevec.training.gaussian.step import rule_for
+from sensevec.training.gaussian.rule import rule_for
 from sensevec.word2gauss.vocabulary import VocabularyLike, as_text
 
 _log = logging.getLogger(__name__)

@@ -1,87 +1,93 @@
-"""The shape of a training step: which rows meet which, and room for what is worked out.
+"""The rows that a thread is training, and room for what a step works out. See `layout` first."""
 
-A step takes `LANES` examples side by side. Each has a column of *cells*, a cell being one pair of
-a word and a context: first its positive pairs, then its negative ones. Cells name their two rows
-by *slot*, and a step's `members` say which row of the table is in each slot. The words have the
-first slots, and of `words` words, word `w` has the cells `w`, `w + words`, and so on.
-"""
-
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sensevec.arrays import Floats, Ints
+from sensevec.arrays import Floats, Integer, Ints
+from sensevec.model.table import empty_like, empty_rows
+from sensevec.options import MAX_NEGATIVE, MAX_WINDOW
 from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.rows import Rows, lane, lanes
 from sensevec.runtime.simd import LANES
+from sensevec.runtime.sums import SUBTOTALS
+from sensevec.training.gaussian.layout import Layout
+
+_CELL_FIELDS = (
+    "present",  # 1, or 0 where a positive tier has no pair
+    "energy",
+    "violations",  # of the margin
+    "weight",  # ∂loss/∂energy
+    *("by_s", "by_a", "by_b", "pull"),  # only if spherical
+)
+# Room for any layout, so that one compiled step serves all.
+_MOST_CELLS = (MAX_NEGATIVE + 2 * MAX_WINDOW) * LANES
+
+
+class Room(NamedTuple):
+    """The table, and what else has to be made in Python, for all threads."""
+
+    table: Rows
+    cells: Rows  # a row for each thread, with a value for each cell in each field
+    gradients: Rows  # a row like the table's for each thread's slots
 
 
 class Batch(NamedTuple):
-    words: int
-    positive_cells: int
-    # For each cell. The caller fills in the first two.
-    context_slot: Ints
-    present: Floats  # 1, or 0 where there is no pair
-    energy: Floats
-    weight: Floats  # ∂loss/∂energy
-    # For each cell of a spherical model, the arguments and the derivatives of its energy.
-    s: Floats
-    a: Floats
-    b: Floats
-    by_s: Floats
-    by_a: Floats
-    by_b: Floats
-    # The cells chosen by `choose_cells`: word `w` has `chosen[starts[w] : starts[w + 1]]`.
-    chosen: Ints
-    starts: Ints
-    # For each slot, whether it has a gradient.
-    touched: Ints
+    table: Rows
+    cells: Rows
+    gradients: Rows
+    layout: Layout
+    subtotals: Floats  # of each cell's squared distance
+    chosen: Ints  # some of a word's links
+    # For each slot.
+    members: Ints  # its row of the table
+    upcoming: Ints  # that of the next step
+    violations: Floats
+    variances: Floats
+    by_variance: Floats
+    pulls: Floats
+
+
+def room_for(table: np.ndarray, layout: Layout, threads: int = 1) -> Room:
+    cells = empty_rows(threads, dict.fromkeys(_CELL_FIELDS, (_MOST_CELLS,)))
+    return Room(Rows(table), Rows(cells), Rows(empty_like(table, threads * layout.slots)))
 
 
 @compiled
-def new_batch(words: int, positives: int, negatives: int, slots: int) -> Batch:
-    cells = (positives + negatives) * LANES
-    floats = np.ones((9, cells), np.float32)
+def new_batch(room: Room, layout: Layout, thread: Integer) -> Batch:
+    tiers, slots = len(layout.word_slots), layout.slots
     return Batch(
-        words,
-        positives * LANES,
-        np.empty(cells, np.uint32),
-        floats[0],
-        floats[1],
-        floats[2],
-        floats[3],
-        floats[4],
-        floats[5],
-        floats[6],
-        floats[7],
-        floats[8],
-        np.empty(cells + slots, np.uint32),
-        np.zeros(words + 1, np.uint64),
+        room.table,
+        room.cells[thread],
+        room.gradients[thread * slots],
+        layout,
+        np.zeros(tiers * LANES * SUBTOTALS, np.float32),
+        np.zeros(tiers, np.uint32),
         np.zeros(slots, np.uint32),
+        np.zeros(slots, np.uint32),
+        np.zeros(slots, np.float32),
+        np.zeros(slots, np.float32),
+        np.zeros(slots, np.float32),
+        np.zeros(slots, np.float32),
     )
 
 
-# These two always store and seldom keep, since a branch would often be mispredicted.
+@inlined
+def advance(batch: Batch) -> None:
+    for slot in range(batch.layout.slots):
+        batch.members[slot] = batch.upcoming[slot]
 
 
 @inlined
-def choose_cells(batch: Batch, values: Floats) -> None:
-    """List, word by word, the cells whose value is not zero."""
-    count = np.uint64(0)
-    for word in range(batch.words):
-        cell = np.uint64(word)
-        while cell < np.uint64(len(values)):
-            batch.chosen[count] = cell
-            count += np.uint64(values[cell] != 0)
-            cell += np.uint64(batch.words)
-        batch.starts[word + 1] = count
+def tier_of(batch: Batch, tier: int) -> Any:
+    return lanes(batch.cells, tier * LANES)
 
 
 @inlined
-def choose_touched_slots(batch: Batch) -> np.uint64:
-    """List the touched slots in `chosen`, untouch them, and return how many there are."""
-    count = np.uint64(0)
-    for slot in range(len(batch.touched)):
-        batch.chosen[count] = slot
-        count += batch.touched[slot]
-        batch.touched[slot] = 0
-    return count
+def cell_of(batch: Batch, link: int) -> Any:
+    return lane(batch.cells, batch.layout.cells[link])
+
+
+@inlined
+def row_of(batch: Batch, slot: int) -> Any:
+    return batch.table[batch.members[slot]]

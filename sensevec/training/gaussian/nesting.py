@@ -14,7 +14,7 @@ from sensevec.arrays import Floats, Ints, lengths_of, unit
 from sensevec.model.table import GaussianTable, empty_table
 from sensevec.options import VARIANCE_RANGE, GaussianOptions
 from sensevec.training.gaussian.pairs import ONE_TABLE, train_pairs
-from sensevec.training.gaussian.step import rule_for
+from sensevec.training.gaussian.rule import rule_for
 from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.taxonomy import Taxonomy
 

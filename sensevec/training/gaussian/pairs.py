@@ -9,17 +9,22 @@ import numpy as np
 
 from sensevec.arrays import Ints
 from sensevec.errors import OptionError
-from sensevec.model.table import empty_like
 from sensevec.runtime.jit import compiled, inlined
-from sensevec.runtime.rows import Rows
+from sensevec.runtime.rows import lane
 from sensevec.runtime.simd import LANES
-from sensevec.training.gaussian.batch import new_batch
-from sensevec.training.gaussian.step import Rule, step
+from sensevec.training.gaussian.batch import Batch, Room, advance, new_batch, room_for
+from sensevec.training.gaussian.layout import Layout, lay_out
+from sensevec.training.gaussian.rule import Rule
+from sensevec.training.gaussian.step import step
 
 UNKNOWN = 2**32 - 1
 ONE_TABLE = 2
 
-_CELLS = 2 * LANES
+# By whether both pairs of every example have one word, which then gets one update, not two opposed.
+_LAYOUTS = {
+    True: lay_out([0, 0], [LANES, 2 * LANES], negatives=1),
+    False: lay_out([0, LANES], [2 * LANES, 3 * LANES], negatives=1),
+}
 _EXAMPLES_AT_ONCE = 1 << 20  # Ctrl-C is noticed between calls
 
 
@@ -31,9 +36,10 @@ def train_pairs(table: np.ndarray, examples: Ints, rule: Rule) -> float:
             f"Row {row} of the pairs is {examples[row].tolist()}: ids must be below {size} "
             f"(or {UNKNOWN} for unknown), and the side 0, 1 or 2."
         )
-    rows, gradients = Rows(table), Rows(empty_like(table, 2 * _CELLS))
+    layout = _LAYOUTS[_share_their_words(examples)]
+    room = room_for(table, layout)
     return sum(
-        _train(rows, gradients, examples[start : start + _EXAMPLES_AT_ONCE], size, rule)
+        _train(room, layout, examples[start : start + _EXAMPLES_AT_ONCE], size, rule)
         for start in range(0, len(examples), _EXAMPLES_AT_ONCE)
     )
 
@@ -59,25 +65,20 @@ def _first_invalid(examples: Ints, size: int) -> int:
 
 
 @compiled
-def _train(table: Rows, gradients: Rows, examples: Ints, size: int, rule: Rule) -> float:
-    # If both pairs of every example have the same word, it gets one update, not two opposed ones.
-    words = LANES if _share_their_words(examples) else _CELLS
-    batch = new_batch(words, 1, 1, words + _CELLS)
-    for cell in range(_CELLS):
-        batch.context_slot[cell] = words + cell
-    members, upcoming = np.zeros(words + _CELLS, np.uint32), np.zeros(words + _CELLS, np.uint32)
-    row, count = _take_examples(examples, 0, size, upcoming)
+def _train(room: Room, layout: Layout, examples: Ints, size: int, rule: Rule) -> float:
+    batch = new_batch(room, layout, 0)
+    row, count = _take_examples(examples, 0, size, batch)
     loss = 0.0
     while count:
-        members, upcoming = upcoming, members
-        for lane in range(LANES):
-            batch.present[lane] = lane < count
-        row, count = _take_examples(examples, row, size, upcoming)
-        loss += step(table, members, upcoming, batch, gradients, rule)
+        advance(batch)
+        for example in range(LANES):
+            lane(batch.cells, LANES + example).present = example < count
+        row, count = _take_examples(examples, row, size, batch)
+        loss += step(batch, 2, rule)
     return loss
 
 
-@inlined
+@compiled
 def _share_their_words(examples: Ints) -> bool:
     shared = True
     for row in range(len(examples)):
@@ -87,19 +88,20 @@ def _share_their_words(examples: Ints) -> bool:
 
 
 @inlined
-def _take_examples(examples: Ints, row: int, size: int, members: Ints) -> tuple[int, int]:
-    """Fill a step's members from `row` on; return the next row, and how many were taken."""
-    count, words = 0, len(members) - _CELLS
+def _take_examples(examples: Ints, row: int, size: int, batch: Batch) -> tuple[int, int]:
+    """Choose the upcoming members from `row` on; return the next row, and how many were taken."""
+    count, layout = 0, batch.layout
     while count < LANES and row < len(examples):
         side, known = examples[row, 4], True
         first_context = 0 if side == ONE_TABLE else size
         for pair in range(2):
             known &= max(examples[row, 2 * pair], examples[row, 2 * pair + 1]) != UNKNOWN
         if known:
-            for pair in range(2):
-                cell, word_column = pair * LANES + count, 2 * pair + (side & 1)
-                members[cell if cell < words else count] = examples[row, word_column]
-                members[words + cell] = first_context + examples[row, word_column ^ 1]
+            for tier in range(2):
+                column = 2 * (1 - tier) + (side & 1)
+                word, context = examples[row, column], first_context + examples[row, column ^ 1]
+                batch.upcoming[layout.word_slots[tier] + count] = word
+                batch.upcoming[layout.context_slots[tier] + count] = context
             count += 1
         row += 1
     return row, count

@@ -3,16 +3,15 @@
 import numpy as np
 
 from sensevec.model.gaussian import Settings
-from sensevec.model.table import GaussianTable, divergence, empty_like
+from sensevec.model.table import GaussianTable, divergence
 from sensevec.options import GaussianOptions
 from sensevec.progress import Advance
 from sensevec.runtime.jit import parallel_section
-from sensevec.runtime.rows import Rows
 from sensevec.text import sampling
 from sensevec.text.corpus import Corpus, nothing_compared
-from sensevec.text.interning import LINE_BREAK
-from sensevec.training.gaussian.step import rule_for
-from sensevec.training.gaussian.windows import Text, slots_for, train_jobs
+from sensevec.training.gaussian.batch import room_for
+from sensevec.training.gaussian.rule import rule_for
+from sensevec.training.gaussian.windows import Text, layout_for, train_jobs
 
 # Pairs times values a row, for a thread in a call: about a tenth of a second.
 _WORK_AT_ONCE = 2e9
@@ -24,7 +23,7 @@ def sampled_text(corpus: Corpus, options: GaussianOptions) -> Text:
     return Text(
         corpus.ids,
         corpus.word_ids,
-        keep[np.append(corpus.word_ids, LINE_BREAK)],
+        sampling.trimmed(keep[corpus.word_ids]),
         noise,
         options.window,
         options.negative,
@@ -38,15 +37,15 @@ def train_pass(
     options = settings.options
     random = np.random.default_rng([options.seed, len(settings.run.losses), length])
     jobs, key = sampling.shuffled_jobs(len(text.ids), random), int(random.integers(2**63))
-    rule = rule_for(options, settings.least_rates)
+    rule, layout = rule_for(options, settings.least_rates), layout_for(text)
     job_work = sampling.JOB_TOKENS * (text.window + text.negative) * (options.size + options.blocks)
     with parallel_section(options.threads) as threads:
-        rows, gradients = Rows(table.rows), Rows(empty_like(table.rows, threads * slots_for(text)))
+        room = room_for(table.rows, layout, threads)
         totals = np.zeros((threads, 2))
         at_once = threads * max(1, int(_WORK_AT_ONCE / job_work))
         for start in range(0, len(jobs), at_once):
             stop = min(start + at_once, len(jobs))
-            train_jobs(rows, gradients, text, jobs[start:stop], key, rule, totals)
+            train_jobs(room, layout, text, jobs[start:stop], key, rule, totals)
             if not np.isfinite(totals).all():
                 raise divergence()
             advance(sampling.tokens_in(start, stop, len(jobs), length))

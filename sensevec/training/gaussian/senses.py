@@ -16,7 +16,7 @@ from sensevec.text.corpus import Corpus
 from sensevec.text.interning import LINE_BREAK
 from sensevec.text.sampling import below, draw, noise_table, random_bits
 from sensevec.training.gaussian.pairs import train_pairs
-from sensevec.training.gaussian.step import rule_for
+from sensevec.training.gaussian.rule import rule_for
 from sensevec.training.senses.descriptions import Descriptions
 from sensevec.training.senses.examples import Examples
 from sensevec.training.senses.recipe import Recipe

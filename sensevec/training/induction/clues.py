@@ -5,8 +5,8 @@ import numpy as np
 from sensevec.arrays import Floats, Integer, Ints
 from sensevec.ranker.space import WIDTH
 from sensevec.ranker.views import SENTENCE, Words, load, shrunk
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.jit import inlined
+from sensevec.runtime.sums import total
 from sensevec.text.corpus import Corpus
 
 CLUES = 5

@@ -7,9 +7,9 @@ import numpy as np
 from sensevec.arrays import Floats, Integer, Ints
 from sensevec.ranker.space import WIDTH
 from sensevec.ranker.views import load, shrunk, store
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.jit import compiled, inlined
 from sensevec.runtime.simd import LANES, add_product, load_lanes, store_lanes
+from sensevec.runtime.sums import total
 from sensevec.text.sampling import below, random_bits
 from sensevec.training.induction.recipe import Splitting
 

@@ -19,10 +19,10 @@ from sensevec.ranker.views import (
     shrunk,
     store,
 )
-from sensevec.runtime.blockwise import total
 from sensevec.runtime.bytes import prefetch_row
 from sensevec.runtime.jit import inlined
 from sensevec.runtime.simd import add_product, full_like
+from sensevec.runtime.sums import total
 from sensevec.training.induction.recipe import Splitting
 
 _ZERO = np.float32(0)

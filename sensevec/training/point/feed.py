@@ -20,13 +20,14 @@ class Feed:
 
     def __init__(self, corpus: Corpus, options: TrainingOptions, advance: Advance) -> None:
         self._corpus, self._advance = corpus, advance
-        taught = np.append(corpus.word_ids, LINE_BREAK)
-        self._tokens = np.array([*corpus.tokens, None], object)[taught]
+        self._tokens = np.array([*corpus.tokens, None], object)[
+            np.append(corpus.word_ids, LINE_BREAK)
+        ]
         sample = options.sample_for(corpus.length)
         keep = sampling.keep_thresholds(corpus.word_counts, sample)
-        self._keep = keep[taught]
+        self._keep = sampling.trimmed(keep[corpus.word_ids])
         self._random = np.random.default_rng(options.seed)
-        self.expected_tokens = max(1, round(float(corpus.word_counts @ (keep[:-1] / 2**32))))
+        self.expected_tokens = max(1, round(float(corpus.word_counts @ (keep / 2**32))))
         self.stopped = self.has_compared = False
         self.error: BaseException | None = None
         """gensim would wait for ever on an iterable that raised, so the caller has to."""

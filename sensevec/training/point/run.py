@@ -173,7 +173,7 @@ def _as_gensim_would_leave_it(model: Any, corpus: Corpus, options: PointOptions)
     """Undo the settings that left counting and thinning to the feed, so that it trains on well."""
     model.sample, model.sorted_vocab = options.sample_for(corpus.length), 1
     model.min_count = model.effective_min_count = options.least_count
-    model.wv.expandos["sample_int"] = keep_thresholds(corpus.counts, model.sample)[:-1]
+    model.wv.expandos["sample_int"] = keep_thresholds(corpus.counts, model.sample)
     model.corpus_count = int(np.count_nonzero(corpus.ids == LINE_BREAK))
     model.corpus_total_words = corpus.length
     model.make_cum_table()
