@@ -4,7 +4,7 @@ import math
 import sys
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Literal, Self, TypeVar, cast, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, TypeVar, cast, get_args, get_origin
 
 from sensevec.errors import OptionError, wrong_type
 from sensevec.lexicon.spelling import Spelling
@@ -88,6 +88,8 @@ class Options:
 class TrainingOptions(Options):
     """What both trainers take."""
 
+    least_sample: ClassVar[float] = 5e-5
+
     size: int = option(100, "Dimensions.", (1, MAX_SIZE))
     iter: int = option(5, "Passes over the text.", (1, 10**6))
     min_count: int | None = option(
@@ -101,7 +103,7 @@ class TrainingOptions(Options):
     sample: float | None = option(
         None,
         "Thin out tokens whose share of the text is above this; 0 keeps all. "
-        "By default 5e-5, and more for a small text.",
+        "By default 500 / tokens, but at least 3e-5 for Gaussians and 5e-5 for points.",
         (0, 1),
     )
     seed: int = option(1, "With --threads 1, a seed always gives the same model.", (0, 2**32 - 1))
@@ -123,7 +125,7 @@ class TrainingOptions(Options):
 
     def sample_for(self, tokens: int) -> float:
         """A fixed share would throw most of a small text away."""
-        return max(5e-5, 500 / tokens) if self.sample is None else self.sample
+        return max(self.least_sample, 500 / tokens) if self.sample is None else self.sample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +148,9 @@ class PointOptions(TrainingOptions):
 class GaussianOptions(TrainingOptions):
     """Settings of `train-gauss`."""
 
-    negative: int = _negative(8)
+    least_sample: ClassVar[float] = 3e-5
+
+    negative: int = _negative(6)
     senses: Senses | None = option(
         None,
         "Those tagged in the text; those and all of WordNet's, which is the default if --wordnet "
@@ -155,7 +159,7 @@ class GaussianOptions(TrainingOptions):
     covariance: Covariance = option("spherical", "One variance a token, or one a dimension.")
     energy: Energy = option("ip", "KL divergence, or expected likelihood (inner product).")
     margin: float = option(1.0, "How far a true context should beat a random one.", (0, 1e12))
-    mean_rate: float = option(0.07, "Adagrad's rate for means.", _POSITIVE)
+    mean_rate: float = option(0.09, "Adagrad's rate for means.", _POSITIVE)
     variance_rate: float | None = option(
         None,
         "Adagrad's rate for log-variances. By default 0.01 if spherical and 0.05 if diagonal.",

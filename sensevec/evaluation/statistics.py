@@ -28,12 +28,12 @@ class _Ties:
 
     def running_totals(self, weights: Floats) -> tuple[Floats, Floats]:
         """The weight up to and including each group, and the weight in it."""
-        through = np.cumsum(weights[:, self._order], axis=1)[:, self._ends]
+        through = np.cumsum(weights.take(self._order, axis=1), axis=1).take(self._ends, axis=1)
         return through, np.diff(through, axis=1, prepend=0)
 
     def centred_ranks(self, weights: Floats) -> Floats:
         through, within = self.running_totals(weights)
-        return (through - (within + through[:, -1:]) / 2)[:, self.group]
+        return (through - (within + through[:, -1:]) / 2).take(self.group, axis=1)
 
 
 def spearman(gold: Floats, scores: Floats) -> Statistic:

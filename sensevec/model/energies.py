@@ -32,9 +32,9 @@ def kl_divergence(s: Values, a: Values, b: Values, n: Values) -> Terms:
 def expected_likelihood(s: Values, a: Values, b: Values, n: Values) -> Terms:
     """−log ∫ first·second = ½ Σ [ s/(a + b) + n log 2π(a + b) ]"""
     energy = HALF * (ratio_total(s, a + b) + n * (log_total(a + b) + count(a) * LOG_TAU))
-    by_s = HALF / (a + b)
-    by_variance = by_s * (n - TWO * s * by_s)
-    return energy, by_s, by_variance, by_variance
+    precision = ONE / (a + b)
+    by_variance = HALF * (n * precision - s * precision * precision)
+    return energy, HALF * precision, by_variance, by_variance
 
 
 def energy_terms(energy: Energy, offset: Values, a: Values, b: Values) -> Terms:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sensevec.arrays import Floats, Ints
 from sensevec.ranker.space import WIDTH, Space, as_bytes, rarity
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, compiled, inlined
 from sensevec.runtime.simd import Vector, add_product, full_like, vector_access
 from sensevec.runtime.sums import total
 
@@ -91,7 +91,7 @@ class Sight(NamedTuple):
     document_counts: Floats
 
 
-@compiled
+@callee
 def new_sight(words: Words) -> Sight:
     return Sight(
         np.zeros((VIEWS, WIDTH), np.float32),

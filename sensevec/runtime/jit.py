@@ -18,7 +18,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # All of fastmath but the promises that no NaN or infinity occurs: divergence has to show.
 FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
-_INLINED = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy", "_nrt": False}
+# Wrappers for callers that do not exist would take a third of the time to compile.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE = _OPTIONS | {"no_cpython_wrapper": True}
+_INLINED = _CALLEE | {"forceinline": True, "fastmath": FAST_MATH, "_nrt": False}
 
 _parallel_lock = threading.Lock()
 _has_lost_its_threads = False
@@ -26,7 +29,7 @@ _has_lost_its_threads = False
 
 def compiled(function: Function, *, parallel: bool = False) -> Function:
     """Compile an entry point that releases the GIL, and cache it on disk where possible."""
-    kernel = numba.njit(function, nogil=True, error_model="numpy", parallel=parallel)
+    kernel = numba.njit(function, nogil=True, parallel=parallel, **_OPTIONS)
     use_disk_cache(kernel)
     return cast(Function, kernel)
 
@@ -40,6 +43,12 @@ def compiled_parallel(function: Function) -> Function:
         return (alone if _has_lost_its_threads else on_threads)(*arguments)
 
     return cast(Function, call)
+
+
+def callee(function: Function) -> Function:
+    """Let compiled code call a function that makes arrays. From Python it stays as it is."""
+    register_jitable(**_CALLEE)(function)
+    return function
 
 
 def inlined(function: Function) -> Function:

@@ -83,13 +83,16 @@ def noise_table(counts: Ints) -> Ints:
     return alias_table(counts**NOISE_POWER)
 
 
-@compiled
 def alias_table(weights: Floats) -> Ints:
     """Walker's table for `draw`: an entry's chance (of 2³²) of its own id, its alias, its id."""
-    share = weights * (len(weights) / weights.sum())
-    table = np.empty((len(share), 3), np.uint32)
-    for index in range(len(share)):
-        table[index, 0], table[index, 1], table[index, 2] = _ALWAYS, index, index
+    ids = np.arange(len(weights), dtype=np.uint32)
+    table = np.column_stack([np.full_like(ids, _ALWAYS), ids, ids])
+    _choose_aliases(weights / weights.mean(), table)
+    return table
+
+
+@compiled
+def _choose_aliases(share: Floats, table: Ints) -> None:
     donor = 0
     for index in range(len(share)):
         short = index
@@ -97,11 +100,10 @@ def alias_table(weights: Floats) -> Ints:
             while donor < len(share) and share[donor] < 1:
                 donor += 1
             if donor == len(share):
-                return table
+                return
             table[short, 0], table[short, 1] = share[short] * _ALWAYS, donor
             share[donor] -= 1 - share[short]
             short = donor
-    return table
 
 
 @compiled

@@ -128,5 +128,6 @@ class _Forms:
         return list(map(self._aliases.get, forms, forms)) if self._aliases else forms
 
     def _interned(self, forms: list[str]) -> Ints:
-        text = " ".join([form or "\0" for form in forms])  # no text holds a NUL
+        # No text holds a NUL, and an empty array would be another type, to compile for again.
+        text = " ".join([form or "\0" for form in forms]) or " "
         return self._interner.encode(bytearray(text.encode() + PADDING)).copy()

@@ -14,7 +14,7 @@ from sensevec.corpora.wiki.characters import (
     upper,
 )
 from sensevec.corpora.wiki.wikitext import TEXT_START, TEXT_STOP
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, inlined
 
 _MAX_WORDS = 12
 _JOINS_WORDS, _ENDS_SENTENCE = byte_set(b"-.,_"), byte_set(b".!?\n\0")
@@ -24,7 +24,7 @@ _KEY, _LINK, _RANK = range(3)
 _BEGINNING, _WITH_CAPITAL, _WITHOUT_CAPITAL, _AS_WRITTEN, _OWN_TITLE = range(1, 6)
 
 
-@compiled
+@callee
 def find_mentions(out: Bytes, start: int, stop: int, links: Ints, found: Ints, count: int) -> int:
     """Add the links and mentions of one article to `found`, in order, and return the new count.
 
@@ -55,7 +55,7 @@ def find_mentions(out: Bytes, start: int, stop: int, links: Ints, found: Ints, c
     return count
 
 
-@compiled
+@callee
 def _new_table(links: Ints) -> Ints:
     rows, needed = 1, 0
     for link in range(len(links)):

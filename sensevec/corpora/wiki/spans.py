@@ -16,7 +16,7 @@ from sensevec.corpora.wiki.characters import (
     name_table,
 )
 from sensevec.corpora.wiki.fates import BROKEN, CAPTION, PLAIN, REFERENCE, TABLE, TEMPLATE
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, inlined
 
 START, STOP, KIND = range(3)
 # A span that hides its text has the fate of the links in it as its kind. An opener that nothing
@@ -46,7 +46,7 @@ _MAY_BE_MARKUP = byte_set(b"{}[]<|\n\0")
 ENDS_ADDRESS = byte_set(b' \t\n\0[]<>"{|')
 
 
-@compiled
+@callee
 def find_spans(text: Bytes, at: int, spans: Ints, stack: Ints) -> int:
     """List the spans of the text that starts `at`, and return their number.
 

@@ -37,7 +37,7 @@ from sensevec.corpora.wiki.spans import (
     after_blanks,
 )
 from sensevec.corpora.wiki.titles import Site, read_target
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, inlined
 
 CURSOR = np.dtype(
     [
@@ -71,7 +71,7 @@ class Work(NamedTuple):
     """The place and the fate of each other link."""
 
 
-@compiled
+@callee
 def copy_text(work: Work, cursors: np.ndarray) -> None:
     """Go from `at` to the end of one article, whose `spans` have been found."""
     markup, spans, out, c = work.markup, work.spans, work.out, cursors[0]

@@ -7,7 +7,7 @@ import numpy as np
 from sensevec.arrays import Floats, Integer, Ints
 from sensevec.model.table import empty_like, empty_rows
 from sensevec.options import MAX_NEGATIVE, MAX_WINDOW
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, inlined
 from sensevec.runtime.rows import Rows, lane, lanes
 from sensevec.runtime.simd import LANES
 from sensevec.runtime.sums import SUBTOTALS
@@ -38,7 +38,9 @@ class Batch(NamedTuple):
     gradients: Rows
     layout: Layout
     subtotals: Floats  # of each cell's squared distance
-    chosen: Ints  # some of a word's links
+    # Of a word's partners, those that have a weight.
+    chosen: Ints
+    weights: Floats
     # For each slot.
     members: Ints  # its row of the table
     upcoming: Ints  # that of the next step
@@ -53,7 +55,7 @@ def room_for(table: np.ndarray, layout: Layout, threads: int = 1) -> Room:
     return Room(Rows(table), Rows(cells), Rows(empty_like(table, threads * layout.slots)))
 
 
-@compiled
+@callee
 def new_batch(room: Room, layout: Layout, thread: Integer) -> Batch:
     tiers, slots = len(layout.word_slots), layout.slots
     return Batch(
@@ -63,6 +65,7 @@ def new_batch(room: Room, layout: Layout, thread: Integer) -> Batch:
         layout,
         np.zeros(tiers * LANES * SUBTOTALS, np.float32),
         np.zeros(tiers, np.uint32),
+        np.zeros(tiers, np.float32),
         np.zeros(slots, np.uint32),
         np.zeros(slots, np.uint32),
         np.zeros(slots, np.float32),

@@ -6,12 +6,16 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from sensevec.errors import SensevecError
 from sensevec.formats.loading import load_gaussian
 from sensevec.formats.npz import write_model
 from sensevec.io.files import is_device
 from sensevec.model.gaussian import GaussianModel
+from sensevec.model.table import GaussianTable
 from sensevec.progress import Progress
+from sensevec.text.corpus import Corpus
 
 
 class Checkpoint:
@@ -58,3 +62,10 @@ def _holds(path: Path, model: GaussianModel | None) -> bool:
         with suppress(SensevecError):
             return load_gaussian(path).settings == model.settings
     return False
+
+
+def copy_words(table: GaussianTable, corpus: Corpus) -> None:
+    """Until they are fitted, senses that no earlier text had are copies of their words."""
+    rows = np.flatnonzero(~corpus.is_word & (table.counts == corpus.counts) & (corpus.counts > 0))
+    for half in table.words, table.contexts:
+        half[rows] = half[corpus.word_ids[rows]]

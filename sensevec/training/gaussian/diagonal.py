@@ -54,14 +54,14 @@ def _add_gradients(batch: Batch, word: int, tiers: int, use_kl: bool) -> None:
     """`LANES` dimensions at a time, to fit the registers. The last run on into a row's padding."""
     chosen = np.uint64(0)
     for link in links_of(batch.layout, word, tiers):
-        batch.chosen[chosen] = link  # always stored: a branch would often be mispredicted
-        chosen += np.uint64(cell_of(batch, link).weight != ZERO)
+        partner, weight = batch.layout.partners[link], cell_of(batch, link).weight
+        batch.chosen[chosen], batch.weights[chosen] = partner, weight
+        chosen += np.uint64(weight != ZERO)  # a branch would often be mispredicted
     for at in range(0, int(count(row_of(batch, word).mean)), LANES):
         mean, b = lanes(row_of(batch, word), at).mean, lanes(row_of(batch, word), at).variance
         by_mean = by_variance = full_like(mean, ZERO)
         for index in range(chosen):
-            link = batch.chosen[index]
-            weight, partner = cell_of(batch, link).weight, batch.layout.partners[link]
+            partner, weight = batch.chosen[index], batch.weights[index]
             context = lanes(row_of(batch, partner), at)
             gradient = lanes(batch.gradients[partner], at)
             offset = context.mean - mean

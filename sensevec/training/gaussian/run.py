@@ -1,6 +1,7 @@
 """A training run: passes over text, a checkpoint after each, and going on from a saved model."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sensevec.formats.loading import Model, load, load_gaussian, source_path
 from sensevec.formats.npz import write_model
@@ -12,15 +13,16 @@ from sensevec.progress import SILENT, Progress
 from sensevec.runtime.memory import check_model_fits, return_freed_memory
 from sensevec.text.corpus import Corpus, read_corpus
 from sensevec.text.sources import Corpora, as_sources, files_among
-from sensevec.training.gaussian.checkpoints import Checkpoint
+from sensevec.training.gaussian.checkpoints import Checkpoint, copy_words
 from sensevec.training.gaussian.given import report_coverage
 from sensevec.training.gaussian.passes import sampled_text, train_pass
-from sensevec.training.gaussian.senses import copy_words
 from sensevec.training.gaussian.starting import earlier_senses, other_forms, starting_point, take_in
-from sensevec.training.senses.carrying import Earlier
 from sensevec.training.senses.costs import bytes_to_fit, expected_senses
 from sensevec.training.senses.sources import settle_inventory
 from sensevec.wordnet.inventory import Inventory
+
+if TYPE_CHECKING:
+    from sensevec.training.senses.carrying import Earlier
 
 
 def train_gauss(
@@ -97,7 +99,7 @@ def _train(
     settings: Settings,
     corpus: Corpus,
     inventory: Inventory,
-    earlier: Earlier | None,
+    earlier: "Earlier | None",
     checkpoint: Checkpoint,
     progress: Progress,
 ) -> GaussianModel:

@@ -36,13 +36,6 @@ class _Sources(NamedTuple):
     window: int
 
 
-def copy_words(table: GaussianTable, corpus: Corpus) -> None:
-    """Until they are fitted, senses that no earlier text had are copies of their words."""
-    rows = np.flatnonzero(~corpus.is_word & (table.counts == corpus.counts) & (corpus.counts > 0))
-    for half in table.words, table.contexts:
-        half[rows] = half[corpus.word_ids[rows]]
-
-
 def start_senses(table: GaussianTable, options: GaussianOptions, described: Descriptions) -> None:
     """A sense starts as wide as words of its frequency are, and is its word when a context."""
     rows, own = described.entries.rows, described.own_words

@@ -1,6 +1,7 @@
 """What a run starts from: nothing, given word vectors, or a saved model."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sensevec.errors import OptionError
 from sensevec.lexicon.senses import kinds_of_id
@@ -19,9 +20,11 @@ from sensevec.training.gaussian.given import (
     suited_to,
     table_of_vectors,
 )
-from sensevec.training.senses.carrying import Earlier
 from sensevec.training.senses.sources import other_spellings
 from sensevec.wordnet.inventory import Inventory
+
+if TYPE_CHECKING:
+    from sensevec.training.senses.carrying import Earlier
 
 # What a model cannot change once it has rows.
 _FIXED = ("size", "covariance", "keep_case", "keep_punctuation")
@@ -109,13 +112,15 @@ def take_in(
 
 def earlier_senses(
     start: GaussianModel | None, corpus: Corpus, table: GaussianTable
-) -> Earlier | None:
+) -> "Earlier | None":
     """None unless some sense was seen in another text than this."""
     # Induced senses are in no text, so they stay as they are even on the same one.
     is_induced = start is not None and start.options.senses == "induced"
     counts = table.counts - corpus.counts * (not is_induced)
     if start is None or not counts[~corpus.is_word].any():
         return None
+    from sensevec.training.senses.carrying import Earlier  # it loads SciPy
+
     means, entries = start.arrays.get("earlier_means", start.means), Entries.of_model(start)
     if (ranker := Ranker.kept_in(start, entries)) is None:
         from sensevec.training.senses.improvising import improvise_ranker

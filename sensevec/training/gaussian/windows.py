@@ -11,7 +11,7 @@ from numba import prange
 
 from sensevec.arrays import Floats, Integer, Ints
 from sensevec.model.energies import ONE, ZERO
-from sensevec.runtime.jit import claim, compiled, compiled_parallel, inlined
+from sensevec.runtime.jit import callee, claim, compiled_parallel, inlined
 from sensevec.runtime.simd import LANES, load_lanes
 from sensevec.runtime.sums import sum_lanes
 from sensevec.text.interning import LINE_BREAK
@@ -56,7 +56,7 @@ def train_jobs(
             job = claim(taken)
 
 
-@compiled
+@callee
 def _train_job(
     room: Room,
     layout: Layout,
@@ -76,7 +76,8 @@ def _train_job(
     for index in range(steps):
         advance(batch)
         _choose_upcoming(batch, text, tokens, negatives, index + 1)
-        tiers = text.negative + 2 * _reach(text.window, random_bits(key, 2 + index))
+        reach = 1 + int(below(random_bits(key, 2 + index), text.window))
+        tiers = text.negative + 2 * reach
         line = load_lanes(lines, index * LANES + text.window)
         for tier in range(text.negative, tiers):
             shift = batch.layout.context_slots[tier] - (LANES + text.negative)
@@ -90,13 +91,7 @@ def _train_job(
     totals[1] += positives * text.negative
 
 
-@inlined
-def _reach(window: int, bits: np.uint64) -> int:
-    """How far a step looks to each side. The chance of a reach falls evenly with its length."""
-    return 1 + int(min(below(bits, window), below(random_bits(bits, 1), window + 1)))
-
-
-@compiled
+@callee
 def _line_up(ids: Ints, text: Text) -> tuple[Ints, Floats, int]:
     """Tokens and the numbers of their lines, with line 0 as padding; and how many steps."""
     padded = len(ids) + 2 * (text.window + LANES)

@@ -7,7 +7,7 @@ import numpy as np
 from sensevec.arrays import Floats, Integer, Ints
 from sensevec.ranker.space import WIDTH
 from sensevec.ranker.views import load, shrunk, store
-from sensevec.runtime.jit import compiled, inlined
+from sensevec.runtime.jit import callee, inlined
 from sensevec.runtime.simd import LANES, add_product, load_lanes, store_lanes
 from sensevec.runtime.sums import total
 from sensevec.text.sampling import below, random_bits
@@ -18,7 +18,7 @@ CLUSTERS = LANES
 _TWO, _MILLION = np.float32(2), np.float32(1e6)
 
 
-@compiled
+@callee
 def k_means(contexts: Floats, rounds: int, key: Integer, labels: Ints) -> Floats:
     """Spherical. Fill in `labels`, and return each cluster's sum."""
     sums, cosines = np.empty((CLUSTERS, WIDTH), np.float32), np.empty(CLUSTERS, np.float32)
@@ -71,7 +71,7 @@ def _nearest(contexts: Floats, index: int, centres: Floats, cosines: Floats) -> 
     return int(best % CLUSTERS)
 
 
-@compiled
+@callee
 def merge(
     sums: Floats, sizes: Floats, passages: Floats, least_cosine: float, recipe: Splitting
 ) -> Ints:

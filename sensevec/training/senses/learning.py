@@ -148,7 +148,9 @@ def _descend(
     The loss, which is returned, is −log of the right sense's probability among all the lemma's
     senses, plus that among those of its part of speech: the ranker is used in both ways.
     """
-    most = max(1, (choices[:, _STOP] - choices[:, _START]).max())
+    most = 1
+    for index in range(len(choices)):
+        most = max(most, choices[index, _STOP] - choices[index, _START])
     among_all, within_entry = np.empty(most, np.float32), np.empty(most, np.float32)
     loss = 0.0
     for index in range(len(choices)):
@@ -166,9 +168,16 @@ def _descend(
             if rate and abs(error) > 0.003:
                 _update(weights, features, start + at, np.float32(-rate * error))
         if index % 64 == 0:
-            weights.hidden[:] *= np.float32(1 - 64 * rate * decay)
-            weights.output[:] *= np.float32(1 - 64 * rate * decay)
+            _shrink(weights, np.float32(1 - 64 * rate * decay))
     return loss
+
+
+@inlined
+def _shrink(weights: Weights, factor: np.float32) -> None:
+    """Assigning to a slice would take seconds to compile."""
+    for at in range(0, FEATURES * HIDDEN, HIDDEN):
+        store_units(weights.hidden, at, factor * load_units(weights.hidden, at))
+    store_units(weights.output, 0, factor * load_units(weights.output, 0))
 
 
 @inlined
