@@ -1,8 +1,7 @@
 """A model's score for each pair of words, from the senses that the words stand for."""
 
-from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import chain
 
 import numpy as np
 
@@ -29,47 +28,52 @@ class Matching:
                 "--strategy weighted needs counts, and this model has none. Keep the .json that "
                 "`train` wrote beside its vectors, or use --strategy max."
             )
-        words = {
-            word: self._rows_for(word, options.use) for word in set(chain.from_iterable(pairs))
-        }
+        numbers: dict[str, int] = {}
+        both = [numbers.setdefault(word, len(numbers)) for word in chain.from_iterable(pairs)]
+        self._sides = [self._rows_for(word, options.use) for word in numbers]
         if embeddings.holds_taxonomy and measure != "cosine":
             # Words' and senses' variances are on two scales, so one ranking can take only one kind.
             by_senses = options.use == "senses"
             nothing = _Side([], by_senses, None)
-            words = {
-                w: side if side.are_senses == by_senses else nothing for w, side in words.items()
-            }
-        sides = [(words[a], words[b]) for a, b in pairs]
-        self.covered = np.array([bool(a.rows and b.rows) for a, b in sides])
-        self._sides = [(a, b) for a, b in sides if a.rows and b.rows]
+            self._sides = [
+                side if side.are_senses == by_senses else nothing for side in self._sides
+            ]
+        sizes = np.array([len(side.rows) for side in self._sides], np.int64)
+        every_pair = np.array(both, np.int64).reshape(-1, 2)
+        self.covered = sizes[every_pair].min(axis=1) > 0
+        self._pairs = every_pair[self.covered]
 
         # Every combination of a row for the one word with a row for the other, pair after pair.
-        rows = [both for a, b in self._sides for both in product(a.rows, b.rows)]
-        self._first, self._second = np.array(rows, np.int64).reshape(-1, 2).T
-        sizes = np.array([len(a.rows) * len(b.rows) for a, b in self._sides], np.int64)
-        self._starts = np.cumsum(sizes) - sizes
-        self._pair = np.repeat(np.arange(len(sizes)), sizes)
+        self._rows = np.array([row for side in self._sides for row in side.rows], np.int64)
+        combinations = sizes[self._pairs].prod(axis=1)
+        self._starts = np.cumsum(combinations) - combinations
+        self._pair = np.repeat(np.arange(len(combinations)), combinations)
+        words = self._pairs[self._pair].T
+        offsets = np.divmod(np.arange(len(self._pair)) - self._starts[self._pair], sizes[words[1]])
+        self._places = (np.cumsum(sizes) - sizes)[words] + offsets  # in `_rows`
 
     def used(self) -> dict[str, int]:
         """How many covered pairs had senses on both sides, words on both, or one of each."""
-        kinds = Counter(a.are_senses + b.are_senses for a, b in self._sides)
-        return {"senses": kinds[2], "words": kinds[0], "mixed": kinds[1]}
+        are_senses = np.array([side.are_senses for side in self._sides], bool)
+        words, mixed, senses = np.bincount(are_senses[self._pairs].sum(axis=1), None, 3).tolist()
+        return {"senses": senses, "words": words, "mixed": mixed}
 
     def scores(self, measure: Measure, *, reverse: bool = False) -> Floats:
         """For each covered pair: that of its closest senses, or a mean weighted by their counts."""
-        first, second = (self._second, self._first) if reverse else (self._first, self._second)
+        first, second = self._rows[self._places[::-1] if reverse else self._places]
         each = similarities(self.embeddings, first, second, measure)
         if self._strategy == "max":
             return np.maximum.reduceat(each, self._starts)
-        shares = self.embeddings.shares
-        weights = [np.outer(shares(a.rows), shares(b.rows)).ravel() for a, b in self._sides]
-        return np.add.reduceat(each * np.concatenate([[], *weights]), self._starts)
+        shares = [self.embeddings.shares(side.rows) for side in self._sides if side.rows]
+        weights = np.concatenate([[], *shares])[self._places].prod(axis=0)
+        return np.add.reduceat(each * weights, self._starts)
 
     def closest(self, measure: Measure) -> list[tuple[str, str]]:
         """The tokens that score highest, for each covered pair."""
-        each = similarities(self.embeddings, self._first, self._second, measure)
+        first, second = self._rows[self._places]
+        each = similarities(self.embeddings, first, second, measure)
         best, tokens = np.lexsort((-each, self._pair))[self._starts], self.embeddings.tokens
-        rows = zip(self._first[best], self._second[best], strict=True)
+        rows = zip(first[best], second[best], strict=True)
         return [(tokens[a], tokens[b]) for a, b in rows]
 
     def log_count_ratios(self) -> Floats | None:
@@ -78,16 +82,14 @@ class Matching:
         The counts of senses alone will not do: they cover only the annotated part of the text.
         """
         counts = self.embeddings.counts
-        if counts is None or all(side.word is None for pair in self._sides for side in pair):
+        has_word = np.array([side.word is not None for side in self._sides], bool)
+        if counts is None or not has_word[self._pairs].any():
             return None
         totals = [
-            [
-                max(counts[side.rows].sum(), 0 if side.word is None else counts[side.word])
-                for side in pair
-            ]
-            for pair in self._sides
+            max(counts[side.rows].sum(), 0 if side.word is None else counts[side.word], 1)
+            for side in self._sides
         ]
-        first, second = np.maximum(np.array(totals).reshape(-1, 2).T, 1)
+        first, second = np.array(totals)[self._pairs].T
         return np.asarray(np.log(second / first))
 
     def _rows_for(self, word: str, use: Use) -> "_Side":

@@ -15,7 +15,9 @@ from sensevec.arrays import Floats, Ints
 Statistic = Callable[[Floats], Floats]
 Interval = tuple[float, float]
 
-RESAMPLES = 1000
+RESAMPLES, LEAST_RESAMPLES = 1000, 200
+# A larger set has a narrower interval, whose ends fewer resamplings fix as closely.
+_MOST_DRAWS = 10_000_000
 _WEIGHTS_AT_ONCE = 1 << 16
 
 
@@ -101,9 +103,9 @@ def interval(statistic: Statistic, pairs: int) -> Interval | None:
     if value(statistic, pairs) is None:
         return None
     random, values = np.random.default_rng(0), []
-    for part in np.array_split(
-        range(RESAMPLES), min(RESAMPLES, 1 + RESAMPLES * pairs // _WEIGHTS_AT_ONCE)
-    ):
+    resamples = min(RESAMPLES, max(_MOST_DRAWS // pairs, LEAST_RESAMPLES))
+    parts = min(resamples, 1 + resamples * pairs // _WEIGHTS_AT_ONCE)
+    for part in np.array_split(range(resamples), parts):
         drawn = (
             random.integers(pairs, size=(len(part), pairs)) + pairs * np.arange(len(part))[:, None]
         )
