@@ -42,8 +42,9 @@ def plain_views(words, ids, place):
                         / distance**window.fading
                         * words.vectors[word].astype(float)
                     )
-        result.append(summed / (np.linalg.norm(summed) or 1) - words.centres[view])
-    return np.array(result)
+        result.append(np.zeros(words.vectors.shape[1]) + summed / (np.linalg.norm(summed) or 1))
+    has_context = result[list(WINDOWS).index("document")].any()
+    return np.array(result) - has_context * words.centres
 
 
 @given(st.integers(0, 99), st.sampled_from([0, 0.002, 0.1]), st.sampled_from([0.003, 0.5]))

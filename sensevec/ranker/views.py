@@ -115,7 +115,9 @@ def look(sight: Sight, words: Words, ids: Ints, start: int, end: int) -> None:
     # A word says nothing of its own sense, however often it recurs.
     recurrences = sight.document_counts[own] * words.weights[own, DOCUMENT]
     summed = load(sight.document_sum, 0) - recurrences * load(words.vectors, own * WIDTH)
-    _set_view(sight, words, DOCUMENT, summed)
+    # With no context at all, the lack of the usual says nothing either.
+    centring = np.float32(total(summed * summed) > _ZERO)
+    _set_view(sight, words, DOCUMENT, summed, centring)
 
     read_line(sight.line, words, ids, start, end)
     for view in range(SENTENCE, VIEWS):
@@ -126,7 +128,7 @@ def look(sight: Sight, words: Words, ids: Ints, start: int, end: int) -> None:
                 if word:
                     weight = words.weights[word, view] * NEARNESS[view, distance]
                     summed = add_product(summed, weight, load(words.vectors, word * WIDTH))
-        _set_view(sight, words, view, summed)
+        _set_view(sight, words, view, summed, centring)
 
 
 @inlined
@@ -167,8 +169,9 @@ def _move_document_window(sight: Sight, words: Words, ids: Ints, start: int, end
 
 
 @inlined
-def _set_view(sight: Sight, words: Words, view: int, summed: Any) -> None:
-    store(sight.views, view * WIDTH, shrunk(summed, 1e-20) - load(words.centres, view * WIDTH))
+def _set_view(sight: Sight, words: Words, view: int, summed: Any, centring: np.float32) -> None:
+    centre = centring * load(words.centres, view * WIDTH)
+    store(sight.views, view * WIDTH, shrunk(summed, 1e-20) - centre)
 
 
 @inlined
