@@ -99,7 +99,7 @@ class TrainingOptions(Options):
         (1, 10**12),
     )
     window: int = option(5, "Farthest context, in tokens to each side.", (1, MAX_WINDOW))
-    negative: int = _negative(5)
+    negative: int = _negative(3)
     sample: float | None = option(
         None,
         "Thin out tokens whose share of the text is above this; 0 keeps all. "
@@ -135,13 +135,16 @@ class PointOptions(TrainingOptions):
     model: Literal["w2v", "ft"] = option("w2v", "Word2Vec or FastText.", short="-m")
     arch: Literal["cbow", "skipgram"] = option("cbow", "What predicts what.")
     alpha: float | None = option(
-        None, "First learning rate. By default 0.05 for cbow and 0.025 for skipgram.", (1e-4, 1)
+        None,
+        "First learning rate. By default 0.05 for skipgram, and for cbow 0.075, or 0.1 with ft.",
+        (1e-4, 1),
     )
     keep_words: bool = option(False, "Write plain words too, not only senses.")
 
     @property
     def first_rate(self) -> float:
-        return self.alpha or (0.05 if self.arch == "cbow" else 0.025)
+        for_cbow = 0.1 if self.model == "ft" else 0.075
+        return self.alpha or (for_cbow if self.arch == "cbow" else 0.05)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,9 @@ from gensim.models.fasttext import ft_ngram_hashes
 
 from sensevec.lexicon.senses import split_sense, without_id
 
+# One length, as in Grave et al. 2018. It is twice as fast as lengths 3 to 6, and scores as well.
+NGRAM_LENGTH = 5
+
 
 def buckets_for(tokens: int) -> int:
     """FastText's fixed two million would take gigabytes for any vocabulary."""

@@ -24,7 +24,7 @@ from sensevec.text.interning import LINE_BREAK
 from sensevec.text.sampling import NOISE_POWER, keep_thresholds
 from sensevec.text.sources import Corpora, as_sources, files_among
 from sensevec.training.point.feed import Feed
-from sensevec.training.point.ngrams import buckets_for, lemma_ngrams
+from sensevec.training.point.ngrams import NGRAM_LENGTH, buckets_for, lemma_ngrams
 from sensevec.training.senses.costs import bytes_to_fit, expected_senses
 from sensevec.training.senses.sources import settle_inventory
 from sensevec.wordnet.inventory import Inventory
@@ -122,7 +122,8 @@ def _fit(
     rows_each = 4 + buckets // len(corpus.tokens) if is_fasttext else 2
     fitting = bytes_to_fit(expected_senses(corpus, None), with_ranker=False)
     check_model_fits(len(corpus.tokens), 4 * options.size * rows_each, fitting)
-    model = FastText(bucket=buckets, **settings) if is_fasttext else Word2Vec(**settings)
+    ngrams = {"bucket": buckets, "min_n": NGRAM_LENGTH, "max_n": NGRAM_LENGTH}
+    model = FastText(**ngrams, **settings) if is_fasttext else Word2Vec(**settings)
     model.build_vocab_from_freq(dict(zip(corpus.tokens, corpus.counts.tolist(), strict=True)))
     model.wv.expandos["count"][:] = corpus.word_counts  # a fitted sense is never a negative
     model.make_cum_table()
