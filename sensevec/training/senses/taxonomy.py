@@ -30,8 +30,6 @@ class Taxonomy:
         self.general: Ints = np.flatnonzero(is_general)
         self.parents, self.ancestors = _only(parents, has_senses), _only(ancestors, has_senses)
         self._general_children = _only(parents.T.tocsr(), is_general)
-        above = self.ancestors.tocoo()
-        self._links = np.sort(self._link(above.row, above.col))
 
     def lookalikes(self, vectors: Floats) -> csr_array:
         """General meanings that are like each one or its parents, and so easily mistaken."""
@@ -61,25 +59,17 @@ class Taxonomy:
         right[by_parent] = one_of(self.parents, own[by_parent])
 
         odds = self.sizes[self.general] ** _RIVAL_POWER  # a wide sense is near to most others
-        wrong = random.choice(self.general, len(own), p=odds / odds.sum())
-        ends = (len(own) * _RIVAL_SHARES).astype(int)
-        alike, above_alike, cousins, _ = np.split(np.arange(len(own)), ends)
+        wrong, ends = np.empty_like(right), (len(own) * _RIVAL_SHARES).astype(int)
+        alike, above_alike, cousins, rest = np.split(np.arange(len(own)), ends)
         wrong[alike] = one_of(lookalikes, own[alike])
         wrong[above_alike] = one_of(self.ancestors, one_of(lookalikes, own[above_alike]))
         wrong[cousins] = one_of(self._general_children, one_of(self.ancestors, own[cousins]))
+        wrong[rest] = random.choice(self.general, len(rest), p=odds / odds.sum())
 
-        is_sound = (
-            (right != _NONE) & (wrong != _NONE) & (wrong != own) & ~self._is_under(own, wrong)
-        )
+        is_above = self.ancestors[own, wrong] > 0
+        is_sound = (right != _NONE) & (wrong != _NONE) & (wrong != own) & ~is_above
         right, wrong = (one_of(self.senses, each[is_sound]) for each in (right, wrong))
         return random.permutation(np.column_stack([senses[is_sound], right, wrong]))
-
-    def _is_under(self, specific: Ints, general: Ints) -> np.ndarray:
-        links = self._link(specific, general)
-        return np.asarray(self._links.take(self._links.searchsorted(links), mode="clip") == links)
-
-    def _link(self, specific: Ints, general: Ints) -> Ints:
-        return np.asarray(specific * np.int64(len(self.sizes)) + general)
 
 
 def _closure(parents: csr_array) -> csr_array:
