@@ -23,11 +23,16 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
-    """Each test works in a folder of its own, and finds no WordNet unless it names one."""
+def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("WNSEARCHDIR", raising=False)
-    monkeypatch.setattr("sensevec.wordnet.inventory._nltk_folders", list)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_wordnet_unless_named():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("WNSEARCHDIR", raising=False)
+        patch.setattr("sensevec.wordnet.inventory._nltk_folders", list)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from sensevec import GaussianOptions, SensevecError, parse, train_gauss
 from sensevec.lexicon.senses import SenseId
 from sensevec.wordnet import WordNet, inventory
+from sensevec.wordnet.inventory import _nltk_folders
 from sensevec.wordnet.morphology import Lemmatiser
 from tests.samples import SIZE, sew, write
 
@@ -74,11 +75,10 @@ def test_a_usage_label_is_no_part_of_a_meaning(wordnet, text):
 
 
 def test_nltks_copy_is_found_in_a_virtual_environment(wordnet, monkeypatch, tmp_path):
-    monkeypatch.undo()
-    for name in "WNSEARCHDIR", "NLTK_DATA":
-        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(inventory, "_nltk_folders", _nltk_folders)
+    monkeypatch.delenv("NLTK_DATA", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "venv"))
     copy = shutil.copytree(wordnet, tmp_path / "venv/lib/nltk_data/corpora/wordnet")
     assert inventory.Inventory().require_wordnet("This").path == copy
-    assert "/usr/lib/nltk_data" in inventory._nltk_folders()
+    assert "/usr/lib/nltk_data" in _nltk_folders()
