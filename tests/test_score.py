@@ -126,6 +126,15 @@ def test_the_interval_agrees_with_scipy():
     )
 
 
+def test_the_interval_of_a_large_set_agrees_with_theory():
+    """Without correlation, Spearman's variance is 1 / (n − 1)."""
+    gold, scores = np.random.default_rng(1).normal(size=(2, 60_000))
+    middle, half = stats.spearmanr(gold, scores)[0], 1.96 / 59_999**0.5
+    assert statistics.interval(statistics.spearman(gold, scores), 60_000) == pytest.approx(
+        (middle - half, middle + half), abs=0.0015
+    )
+
+
 def test_against_uses_the_pairs_that_both_cover(cli):
     model = random_model(WORDS)
     export(model, "a.vec")

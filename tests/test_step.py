@@ -3,14 +3,17 @@
 import os
 import subprocess
 import sys
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from sensevec import GaussianEmbedding
 from sensevec.model import table
+from sensevec.options import MAX_NEGATIVE, MAX_WINDOW
+from sensevec.runtime.jit import parallel_section
 from sensevec.text import sampling
 from sensevec.training.gaussian.batch import room_for
 from sensevec.training.gaussian.rule import rule_for
@@ -114,30 +117,74 @@ def test_a_step_on_pairs_matches_finite_differences(covariance, energy):
     assert_step_descends(model, lambda: model.train_batch(pairs) * len(pairs), comparisons)
 
 
+def train_on(model, ids, noise, window, negative, jobs, threads=1):
+    """The loss and the number of comparisons, with nothing thinned."""
+    keep = sampling.trimmed(sampling.keep_thresholds(np.ones(model.N), 0))
+    words, noise = np.arange(model.N, dtype=np.int32), sampling.alias_table(noise)
+    text = Text(np.int32(ids), words, keep, noise, window, negative)
+    layout, rule = layout_for(text), rule_for(model.settings.options)
+    with parallel_section(threads) as threads:
+        room, totals = room_for(model.table.rows, layout, threads), np.zeros((threads, 2))
+        train_jobs(room, layout, text, jobs, 1, rule, totals)
+    return totals.sum(axis=0)
+
+
 @variants
-def test_a_step_on_text_matches_finite_differences(covariance, energy):
-    """Two lines, a window of one, and only one token that can be drawn as a negative."""
-    model = random_model(3, SIZE, covariance, energy, **RATES)
-    keep, noise = (
-        sampling.trimmed(sampling.keep_thresholds(np.ones(3), 0)),
-        sampling.alias_table(np.eye(3)[1]),
-    )
-    text, totals = (
-        Text(np.int32([0, 1, 2, -1, 2, 0]), np.arange(3, dtype=np.int32), keep, noise, 1, 2),
-        np.zeros((1, 2)),
-    )
+@pytest.mark.parametrize("window", [1, 4])
+def test_a_step_on_text_matches_finite_differences(covariance, energy, window):
+    """Two lines, and only one token that can be drawn as a negative."""
+    lines = [0, 1, 2, 2, 1, 0, 0], [2, 0, 1]
 
-    def train():
-        layout, rule = layout_for(text), rule_for(model.settings.options)
-        train_jobs(
-            room_for(model.table.rows, layout), layout, text, np.array([[0]]), 1, rule, totals
-        )
-        return totals[0, 0]
+    def train(model):
+        return train_on(model, [*lines[0], -1, *lines[1]], np.eye(3)[1], window, 2, np.array([[0]]))
 
-    neighbours = [(0, 1), (1, 0), (1, 2), (2, 1), (2, 0), (0, 2)]
-    comparisons = 2 * [((3 + context, word), (3 + 1, word)) for word, context in neighbours]
-    assert_step_descends(model, train, comparisons)
-    assert totals[0, 1] == len(comparisons)
+    def within(reach):
+        pairs = (pair for line in lines for pair in permutations(enumerate(line), 2))
+        near = [(word, context) for (i, word), (j, context) in pairs if abs(i - j) <= reach]
+        return 2 * [((3 + context, word), (3 + 1, word)) for word, context in near]
+
+    model, twin = (random_model(3, SIZE, covariance, energy, **RATES) for _ in range(2))
+    made = train(twin)[1]
+    (reach,) = (reach for reach in range(1, window + 1) if len(within(reach)) == made)
+    assert reach > 1 or window == 1
+    assert_step_descends(model, lambda: train(model)[0], within(reach))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_each_job_is_taken_once(threads):
+    ids = np.tile([0, 1, -1, -1], 50_000)
+    jobs = (np.arange(400) * sampling.STRETCH).reshape(-1, 2)
+    model = random_model(3, SIZE, "spherical", "ip")
+    assert train_on(model, ids, np.ones(3), 3, 5, jobs, threads)[1] == 2 * 50_000 * 5
+
+
+@pytest.mark.parametrize("window", [5, MAX_WINDOW])
+def test_a_context_counts_less_with_its_distance_as_in_word2vec(window):
+    """All negatives too, so that the largest layout is used."""
+    ids, stretch = np.zeros(200_000), sampling.STRETCH
+    jobs = np.arange(len(ids) // stretch)[:, None] * stretch
+    model = random_model(3, SIZE, "spherical", "ip")
+    made = train_on(model, ids, np.ones(3), window, MAX_NEGATIVE, jobs)[1] / MAX_NEGATIVE
+    each = sum(2 * (stretch - far) * (window + 1 - far) / window for far in range(1, window + 1))
+    assert made == pytest.approx(len(jobs) * each, rel=0.015)
+
+
+@pytest.mark.parametrize("energy", ["kl", "ip"])
+@pytest.mark.parametrize("logs", [(-8, -8), (8, 8), (-8, 8)])
+def test_diagonal_energies_hold_over_the_whole_range_of_variances(energy, logs):
+    model = random_model(3, 300, "diagonal", energy, Closs=0)
+    model.sigma = 10 ** np.random.default_rng(1).uniform(*logs, model.sigma.shape)
+    costs = -np.array([
+        norm.logpdf(model.mu[c], model.mu[0], np.sqrt(model.sigma[c] + model.sigma[0], dtype=float))
+        for c in (4, 5)
+    ]).sum(axis=1)  # fmt: skip
+    if energy == "kl":
+        costs = [
+            cost("kl", model.mu[c], model.sigma[c], model.mu[0], model.sigma[0]) for c in (4, 5)
+        ]
+    worse, better = 1 + np.argsort(costs)[::-1]
+    found = model.train_batch([[0, worse, 0, better, 0]])
+    assert found == pytest.approx(np.ptp(costs), abs=2e-6 * max(*costs, 1))
 
 
 def test_the_update_is_adagrad():

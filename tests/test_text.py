@@ -120,7 +120,10 @@ def test_draws_follow_the_weights():
 
 @pytest.mark.parametrize("length", [2, 511, 8192, 20_000])
 def test_a_pass_covers_every_token_once(length):
-    ids, keep = np.arange(length, dtype=np.int32), sampling.keep_thresholds(np.ones(length), 0)
+    ids, keep = (
+        np.arange(length, dtype=np.int32),
+        sampling.trimmed(sampling.keep_thresholds(np.ones(length), 0)),
+    )
     jobs = sampling.shuffled_jobs(length, np.random.default_rng(1))
     seen = np.concatenate([sampling.gather_stretches(ids, job, keep, 1) for job in jobs])
     assert np.array_equal(np.sort(seen[seen >= 0]), ids)
@@ -128,7 +131,7 @@ def test_a_pass_covers_every_token_once(length):
 
 def test_thinning_follows_word2vec():
     ids = np.repeat(np.int32([0, 1]), [99_000, 1000])
-    keep = sampling.keep_thresholds(np.bincount(ids), 0.01)
+    keep = sampling.trimmed(sampling.keep_thresholds(np.bincount(ids), 0.01))
     jobs = sampling.shuffled_jobs(len(ids), np.random.default_rng(1))
     seen = np.concatenate([sampling.gather_stretches(ids, job, keep, 1) for job in jobs])
     frequent, rare = np.bincount(seen[seen >= 0])

@@ -15,7 +15,7 @@ from sensevec.arrays import Floats, Ints
 Statistic = Callable[[Floats], Floats]
 Interval = tuple[float, float]
 
-RESAMPLES, LEAST_RESAMPLES = 1000, 200
+RESAMPLES, LEAST_RESAMPLES = 1000, 400
 # A larger set has a narrower interval, whose ends fewer resamplings fix as closely.
 _MOST_DRAWS = 10_000_000
 _WEIGHTS_AT_ONCE = 1 << 16
