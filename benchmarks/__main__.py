@@ -6,9 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.harness import WIDE_SETS
+
 NEEDS = {
-    "gaussian": ["corpus", "men", "baroni", "word2gauss"],
-    "points": ["corpus", "men", "sense_embedding"],
+    "gaussian": ["corpus", "other_corpus", "men", "baroni", "word2gauss"]
+    + ["word2gauss_avx2"] * (len(WIDE_SETS) > 1),
+    "release": ["corpus", "men", "baroni", "hyperlex", "release"],
+    "points": ["corpus", "other_corpus", "men", "sense_embedding"],
     "corpora": ["wordnet", "map", "sense_embedding"],
     "vectors": [],
     "senses": ["corpus", "men", "semcor", "wordnet", "wsd"],
@@ -23,6 +27,7 @@ parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="+", choices=list(NEEDS))
 for name, help in {
     "corpus": "plain, lower-cased text, not compressed",
+    "other-corpus": "the same, of another kind and shorter",
     "men": "the MEN dataset",
     "baroni": "Baroni et al.'s entailment pairs",
     "hyperlex": "all of HyperLex's pairs",
@@ -36,6 +41,8 @@ for name, help in {
     "excerpts": "a folder of small Wikipedia dumps",
     "map": "BabelNet ids with their WordNet offsets",
     "word2gauss": "a checkout of word2gauss, compiled in place for this CPU",
+    "word2gauss-avx2": "another, compiled for AVX2, if this CPU has AVX-512",
+    "release": "a checkout of an earlier sensevec",
     "sense-embedding": "a checkout of sense-embedding that runs on current libraries",
     "plot": "where `gaussian` draws quality against time",
 }.items():

@@ -2,176 +2,132 @@
 
 import json
 import sys
-import time
-from contextlib import contextmanager
-from itertools import islice, product
+from functools import partial
+from itertools import product
 
 import numpy as np
 
 import sensevec
-from benchmarks import harness
-from benchmarks.harness import PEERS, compare, heading, ours, quality, row, run, seconds_of
+from benchmarks.harness import (
+    NATIVE,
+    PEERS,
+    WIDE_SETS,
+    compare,
+    first_lines,
+    gensim,
+    heading,
+    ours,
+    quality,
+    row,
+    run,
+)
 
 VARIANTS = list(product(("spherical", "diagonal"), ("ip", "kl")))
-PEER_PASSES = {("spherical", "kl"): 3}  # its default variant; the others get one
+PEER_DEFAULT, PEER_PASSES = ("spherical", "kl"), 3  # its other variants make one pass
 BATCH_ROWS, BATCHES = 15_000, 600
+SCORES = "WS-353", "SimLex", "MEN", "mean", "Baroni AP"
 
 
-class Stopwatch(sensevec.Progress):
-    """Times the passes of a run, and everything before the first."""
-
-    def __init__(self):
-        self.start, self.reading, self.passes = time.perf_counter(), None, []
-
-    @contextmanager
-    def task(self, description, total, unit):
-        start = time.perf_counter()
-        yield lambda amount: None
-        if description.startswith("Pass"):
-            self.reading = self.reading or start - self.start
-            self.passes.append(time.perf_counter() - start)
-            self.tokens = total
-
-    @property
-    def rate(self):
-        return self.tokens / np.mean(self.passes)
-
-
-def timed_training(args, **settings):
-    watch = Stopwatch()
-    options = sensevec.GaussianOptions(**{"threads": args.threads} | settings)
-    return sensevec.load(sensevec.train_gauss(args.corpus, None, options, progress=watch)), watch
+def main(args, scratch):
+    tokens, curves = variants(args, scratch)
+    batches(args, tokens, scratch)
+    heading("text", "whole process", "passes", "time", "ratio", *SCORES)
+    whole_processes(args, "other", args.other_corpus, [5], scratch)
+    curves |= whole_processes(args, "Wikipedia", args.corpus, [1, 3, 5], scratch)
+    if args.plot:
+        draw(curves, args.plot)
 
 
 def figures(model, args):
     return [*quality(model, args.men), sensevec.score(model, args.baroni)[0].ap]
 
 
-def main(args, scratch):
-    small = scratch / "small.txt"
-    with args.corpus.open() as lines:
-        small.write_text("".join(islice(lines, 200)))
-    start_up(small, scratch)
-    for covariance in "spherical", "diagonal":
-        sensevec.train_gauss(small, None, sensevec.GaussianOptions(covariance=covariance))
-    tokens, curves = variants(args, scratch)
-    curves |= whole_processes(args, scratch, curves["word2gauss"][-1][0])
-    scaling(args)
-    batches(args, tokens, scratch)
-    if args.plot:
-        draw(curves, args.plot)
+def timed(*arguments, instructions):
+    return run(sys.executable, "-m", "benchmarks.timed", *arguments, instructions=instructions).json
 
 
-def start_up(small, scratch):
-    heading("on 200 lines", "whole process")
-    harness.ENVIRONMENT["NUMBA_CACHE_DIR"] = str(scratch / "cache")
-    for name in "first run, which compiles", "later runs":
-        row(name, f"{ours('train-gauss', small, '-o', scratch / 'small.npz').seconds:.2f} s")
+def word2gauss(args, mode, *arguments, instructions):
+    checkout = args.word2gauss if instructions == NATIVE else args.word2gauss_avx2
+    return run(args.peer_python, PEERS / "word2gauss_runs.py", mode, checkout, *arguments).json
 
 
 def variants(args, scratch):
-    heading(
-        "variant",
-        "trainer",
-        "passes",
-        "tokens/s",
-        "ratio",
-        "WS-353",
-        "SimLex",
-        "MEN",
-        "mean",
-        "Baroni AP",
-    )
-    curves = {}
-    for covariance, energy in VARIANTS:
-        model, watch = timed_training(args, covariance=covariance, energy=energy)
-        _, unthinned = timed_training(args, covariance=covariance, energy=energy, sample=0, iter=1)
-        (scratch / "tokens.txt").write_text("\n".join(model.tokens))
-        passes = PEER_PASSES.get((covariance, energy), 1)
-        peer = [args.peer_python, PEERS / "word2gauss_runs.py", "text", args.word2gauss]
-        inputs = args.threads, args.corpus, scratch / "tokens.txt", passes, scratch / "peer"
-        seconds = run(*peer, covariance, energy, *inputs).json
-        scores = []
-        for number in range(1, passes + 1):
-            with np.load(scratch / f"peer{number}.npz") as saved:
-                words = saved["mu"][: len(model)], saved["sigma"][: len(model)]
-            scores.append(figures(sensevec.Embeddings(model.tokens, *words), args))
-        if passes > 1:
-            curves["word2gauss"] = list(
-                zip(np.cumsum(seconds), (s[3] for s in scores), strict=True)
-            )
-
-        name, peer_rate = f"{covariance} {energy}", watch.tokens / np.mean(seconds)
-        for trainer, made, rate, cells in [
-            ("word2gauss", passes, peer_rate, scores[-1]),
-            ("sensevec", len(watch.passes), watch.rate, figures(model, args)),
-            ("sensevec `--sample 0`", 1, unthinned.rate, [""] * 5),
-        ]:
-            row(name, trainer, made, f"{rate / 1e6:.2f}M", f"{rate / peer_rate:.1f}×", *cells)
-    return model.tokens, curves
-
-
-def whole_processes(args, scratch, word2gauss_seconds):
-    heading("whole process", "passes", "time", "WS-353", "SimLex", "MEN", "mean", "Baroni AP")
-    curves = {"sensevec": []}
-
-    def record(name, passes, seconds, model):
-        scores = figures(model, args)
-        curves.setdefault(name, []).append((seconds, scores[3]))
-        row(name, passes, f"{seconds:.1f} s", *scores)
-
-    model = scratch / "model.npz"
-    for passes in 1, 3, 5:
-        command = "train-gauss", args.corpus, "-o", model, "--iter", passes
-        record("sensevec", passes, ours(*command, "--threads", args.threads).seconds, model)
-    query = harness.best_of(3, lambda: ours("neighbors", model, "bank"))
-    shared = {"vector_size": 100, "window": 5, "sample": 1e-4, "epochs": 5, "workers": args.threads}
-    for name, own in ("gensim skip-gram", {"sg": 1}), ("gensim CBOW", {"alpha": 0.05}):
-        script = (
-            sys.executable,
-            PEERS / "gensim_runs.py",
-            "train",
-            args.corpus,
-            scratch / "peer.vec",
+    """Tokens a second under each instruction set, and the scores under the first."""
+    heading("variant", "instructions", "word2gauss", "sensevec", "ratio", "`--sample 0`", "ratio")
+    model, names, scores, curve = scratch / "model.npz", scratch / "tokens.txt", [], []
+    for (covariance, energy), instructions in product(VARIANTS, WIDE_SETS):
+        name, is_scored = f"{covariance} {energy}", instructions == WIDE_SETS[0]
+        options = {"covariance": covariance, "energy": energy, "threads": args.threads}
+        unthinned, own = (
+            timed("text", args.corpus, model, json.dumps(each), instructions=instructions)
+            for each in (options | {"sample": 0, "iter": 1}, options)
         )
-        record(name, 5, run(*script, json.dumps(shared | own)).seconds, scratch / "peer.vec")
+        names.write_text("\n".join(tokens := sensevec.load(model).tokens))
+        passes = PEER_PASSES if is_scored and (covariance, energy) == PEER_DEFAULT else 1
+        inputs = covariance, energy, args.threads, args.corpus, names, passes, scratch / "peer"
+        seconds = word2gauss(args, "text", *inputs, instructions=instructions)
+        peer = own["tokens"] / np.mean(seconds)
+        rates = (f"{r['rate'] / 1e6:.1f}M | {r['rate'] / peer:.1f}×" for r in (own, unthinned))
+        row(name, instructions, f"{peer / 1e6:.2f}M", *rates)
+        if is_scored:
+            theirs = [
+                figures(saved(scratch / f"peer{n + 1}.npz", tokens), args) for n in range(passes)
+            ]
+            scores += [
+                (name, "word2gauss", passes, *theirs[-1]),
+                (name, "sensevec", 5, *figures(model, args)),
+            ]
+            if passes > 1:
+                curve = list(zip(np.cumsum(seconds), (each[3] for each in theirs), strict=True))
+    heading("variant", "trainer", "passes", *SCORES)
+    for cells in scores:
+        row(*cells)
+    return tokens, {"word2gauss": curve}
 
-    heading("job", "peer", "sensevec", "ratio")
-    (_, three, five), skip_gram = curves["sensevec"], curves["gensim skip-gram"][0]
-    compare("3 passes, against word2gauss's training alone", word2gauss_seconds, three[0])
-    compare("5 passes, against gensim skip-gram", skip_gram[0], five[0])
-    row("`neighbors` on that model", "", f"{query.seconds:.2f} s", "")
+
+def saved(path, tokens):
+    with np.load(path) as arrays:
+        return sensevec.Embeddings(
+            tokens, *(arrays[name][: len(tokens)] for name in ("mu", "sigma"))
+        )
+
+
+def whole_processes(args, text, corpus, passes, scratch):
+    settings = {"sg": 1, "vector_size": 100, "window": 5, "sample": 1e-4, "epochs": 5}
+    peer, feed = gensim(corpus, scratch / "peer.vec", workers=args.threads, **settings)
+    scores = figures(scratch / "peer.vec", args)
+    row(text, f"gensim skip-gram, {feed}", 5, f"{peer:.1f} s", "", *scores)
+    curves, model = {"gensim skip-gram": [(peer, scores[3])]}, scratch / "model.npz"
+    small = first_lines(corpus, 200, scratch / "small.txt")
+    for instructions in WIDE_SETS:
+        name = f"sensevec, {instructions}"
+        train = partial(
+            ours, "train-gauss", "-o", model, "--threads", args.threads, instructions=instructions
+        )
+        train(small)  # compiles
+        for count in passes if instructions == WIDE_SETS[0] else passes[-1:]:
+            seconds, scores = train(corpus, "--iter", count).seconds, figures(model, args)
+            row(text, name, count, f"{seconds:.1f} s", f"{peer / seconds:.0f}×", *scores)
+            curves.setdefault(name, []).append((seconds, scores[3]))
     return curves
 
 
-def scaling(args):
-    heading(
-        "variant", "counting and encoding", "a pass, 1 thread", f"{args.threads} threads", "ratio"
-    )
-    for covariance in "spherical", "diagonal", "spherical":
-        one = timed_training(args, covariance=covariance, iter=1, threads=1)[1]
-        many = timed_training(args, covariance=covariance, iter=1)[1]
-        times = many.reading, *one.passes, *many.passes
-        row(covariance, *(f"{t:.2f} s" for t in times), f"{many.rate / one.rate:.2f}×")
-
-
 def batches(args, tokens, scratch):
-    heading(f"`train_batch`, {BATCH_ROWS * BATCHES:,} rows", "word2gauss", "sensevec", "ratio")
-    pairs, rows = [], 0
+    pairs, rows, path = [], 0, scratch / "pairs.npy"
     with args.corpus.open() as lines:
         for batch in sensevec.iter_pairs(lines, sensevec.Vocabulary(tokens, seed=1)):
             pairs.append(batch)
             if (rows := rows + len(batch)) >= BATCH_ROWS * BATCHES:
                 break
     even = np.concatenate(pairs)[: min(rows // BATCH_ROWS, BATCHES) * BATCH_ROWS]
-    np.save(scratch / "pairs.npy", even := even.reshape(-1, BATCH_ROWS, 5))
-    for covariance, energy in VARIANTS:
-        peer = [args.peer_python, PEERS / "word2gauss_runs.py", "batches", args.word2gauss]
-        (seconds,) = run(*peer, covariance, energy, len(tokens), scratch / "pairs.npy").json
-        model = sensevec.GaussianEmbedding(len(tokens), 100, covariance, energy_type=energy)
-        model.train_batch(even[0, :1])
-        own = seconds_of(lambda model=model: list(map(model.train_batch, even)))
-        compare(f"{covariance} {energy}", seconds, own)
+    np.save(path, even.reshape(-1, BATCH_ROWS, 5))
+    heading(f"`train_batch`, {len(even):,} rows", "word2gauss", "sensevec", "ratio")
+    for variant, instructions in product(VARIANTS, WIDE_SETS):
+        inputs = "batches", *variant, len(tokens), path
+        (peer,) = word2gauss(args, *inputs, instructions=instructions)
+        compare(
+            f"{' '.join(variant)}, {instructions}", peer, timed(*inputs, instructions=instructions)
+        )
 
 
 def draw(curves, path):

@@ -7,17 +7,24 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 import psutil
+from llvmlite.binding import get_host_cpu_features
 
 import sensevec
 
 PEERS = Path(__file__).parent / "peers"
 # Some machines pin OpenBLAS to an old kernel, which would slow gensim down.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+# What makes Numba compile for narrower registers than this processor has.
+_TARGETS = {"AVX2": "znver3", "SSE4": "nehalem"}
+_FEATURES = get_host_cpu_features()
+NATIVE = "AVX-512" if _FEATURES.get("avx512f") else "AVX2" if _FEATURES.get("avx2") else "native"
+WIDE_SETS = sorted({NATIVE, "AVX2"} if NATIVE == "AVX-512" else {NATIVE}, reverse=True)
 
 
 class Run(NamedTuple):
@@ -33,12 +40,21 @@ class Run(NamedTuple):
         return json.loads(self.output.splitlines()[-1])
 
 
-def run(*command, watch_memory=False, stdin=None):
+def run(*command, watch_memory=False, stdin=None, instructions=NATIVE, checkout=None):
+    """`checkout` is one of sensevec, to run in place of this one."""
     peak = private = 0
+    environment = dict(ENVIRONMENT)
+    if instructions != NATIVE:
+        environment |= {"NUMBA_CPU_NAME": _TARGETS[instructions], "NUMBA_CPU_FEATURES": ""}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         process = subprocess.Popen(
-            list(map(str, command)), stdin=stdin, stdout=output, stderr=errors, env=ENVIRONMENT
+            list(map(str, command)),
+            stdin=stdin,
+            stdout=output,
+            stderr=errors,
+            env=environment,
+            cwd=checkout,
         )
         while watch_memory and process.poll() is None:
             with suppress(psutil.Error):
@@ -57,6 +73,22 @@ def run(*command, watch_memory=False, stdin=None):
 
 def ours(*arguments, **options):
     return run(sys.executable, "-m", "sensevec", *arguments, "--json", "--quiet", **options)
+
+
+def gensim(corpus, output, **settings):
+    """The time and the name of the faster way to feed it. `output` gets that one's vectors."""
+    script, runs = (sys.executable, PEERS / "gensim_runs.py"), []
+    for feed in ["iterable", "corpus_file"][: 1 if corpus.suffix == ".gz" else 2]:
+        own = output.with_name(feed)
+        runs.append((run(*script, feed, corpus, own, json.dumps(settings)).seconds, feed))
+    output.with_name(min(runs)[1]).replace(output)
+    return min(runs)
+
+
+def first_lines(corpus, count, path):
+    with corpus.open() as lines:
+        path.write_text("".join(islice(lines, count)))
+    return path
 
 
 def best_of(times, work):

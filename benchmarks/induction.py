@@ -26,7 +26,7 @@ def main(args, scratch):
     cost(args, scratch)
     vectors, semcor = scratch / "skipgram.vec", scratch / "semcor.txt"
     settings = json.dumps({"sg": 1, "workers": args.threads})
-    run(sys.executable, PEERS / "gensim_runs.py", "train", args.corpus, vectors, settings)
+    run(sys.executable, PEERS / "gensim_runs.py", "corpus_file", args.corpus, vectors, settings)
 
     listed = Counter(token.rpartition("_")[0] for token in WordNet(args.wordnet).tokens)
     nouns = (token.rpartition("_")[0] for token in WordNet(args.wordnet).tokens if token[-1] == "n")

@@ -1,43 +1,37 @@
-"""`train` against sense-embedding, and against a bare gensim script with the same settings."""
+"""`train` against sense-embedding, and against a bare gensim script."""
 
-import json
-import sys
+from itertools import product
 
-from benchmarks.harness import PEERS, heading, ours, quality, row, run
-from sensevec import PointOptions
-from sensevec.training.point.run import gensim_settings
+from benchmarks.harness import first_lines, gensim, heading, ours, quality, row, run
+
+SCORES = "WS-353", "SimLex", "MEN", "mean"
 
 
 def main(args, scratch):
-    output, options = scratch / "vectors.vec", PointOptions(threads=args.threads)
-    shape = "--size", options.size, "--iter", options.iter
-    with args.corpus.open() as lines:
-        tokens = sum(len(line.split()) for line in lines)
-    same = gensim_settings(options) | {
-        "sample": options.sample_for(tokens),
-        "min_count": options.least_count,
-    }
-    heading("whole process", "time", "ratio", "WS-353", "SimLex", "MEN", "mean")
-    own = ours("train", args.corpus, "-o", output, "--threads", args.threads).seconds
-    row("sensevec train", f"{own:.1f} s", "", *quality(output, args.men))
-    peers = {
-        "gensim, same settings": [
-            sys.executable,
-            PEERS / "gensim_runs.py",
-            "train",
-            args.corpus,
-            output,
-            json.dumps(same),
-        ],
-        "sense-embedding": [
-            args.peer_python,
-            args.sense_embedding / "code/train.py",
-            args.corpus,
-            "-o",
-            output,
-            *shape,
-        ],
-    }
-    for name, command in peers.items():
-        seconds = run(*command).seconds
-        row(name, f"{seconds:.1f} s", f"{seconds / own:.1f}×", *quality(output, args.men))
+    output = scratch / "vectors.vec"
+    train = "train", "-o", output, "--threads", args.threads
+    ours(*train, first_lines(args.corpus, 200, scratch / "small.txt"))  # compiles
+
+    def record(name, seconds, own=None):
+        row(
+            name,
+            f"{seconds:.1f} s",
+            f"{seconds / own:.1f}×" if own else "",
+            *quality(output, args.men),
+        )
+        return seconds
+
+    heading("Wikipedia, whole process", "time", "ratio", *SCORES)
+    own = record("`train`", ours(*train, args.corpus).seconds)
+    script = args.peer_python, args.sense_embedding / "code/train.py"
+    record("sense-embedding", run(*script, args.corpus, "-o", output, "--size", 100).seconds, own)
+
+    heading("the other text, whole process", "time", "ratio", *SCORES)
+    for model, arch in product(("w2v", "ft"), ("cbow", "skipgram")):
+        flags = "-m", model, "--arch", arch
+        own = record(f"`train {' '.join(flags)}`", ours(*train, args.other_corpus, *flags).seconds)
+        # Its defaults, but for word2vec's rate for CBOW and a thinning that makes it faster.
+        settings = {"sample": 1e-4} | ({"alpha": 0.05} if arch == "cbow" else {"sg": 1})
+        settings |= {"bucket": 2_000_000} if model == "ft" else {}
+        seconds, feed = gensim(args.other_corpus, output, workers=args.threads, **settings)
+        record(f"gensim, {feed}", seconds, own)

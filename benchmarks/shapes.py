@@ -1,12 +1,10 @@
 """Inputs that nothing was tuned to, against gensim's fastest trainer on the same text."""
 
-import json
-import sys
 from itertools import islice
 
 from xopen import xopen
 
-from benchmarks.harness import PEERS, heading, ours, row, run
+from benchmarks.harness import gensim, heading, ours, row
 
 TOKENS = 8_000_000
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопярстувшжыз")
@@ -39,8 +37,7 @@ def main(args, scratch):
         flags = "-o", scratch / "model", "--size", size, "--iter", 2, "--threads", args.threads
         ours("train-gauss", tiny, *flags)  # compiles
         settings = {"vector_size": size, "epochs": 2, "workers": args.threads, "sample": 1e-4}
-        script = sys.executable, PEERS / "gensim_runs.py", "train", scratch / file, scratch / "peer"
-        peer = run(*script, json.dumps(settings)).seconds
+        peer, _ = gensim(scratch / file, scratch / "peer", **settings)
         own = (
             ours(command, scratch / file, *flags).seconds for command in ("train", "train-gauss")
         )

@@ -10,6 +10,7 @@ from benchmarks.harness import PEERS, best_of, compare, heading, ours, row, run,
 from sensevec.evaluation.datasets import dataset_path
 
 ROWS, SIZE, QUERIES = 100_000, 300, 1000
+PAIRS, FEW = 100_000, 5000
 
 
 def main(args, scratch):
@@ -48,5 +49,13 @@ def main(args, scratch):
     theirs, mine = run(*script, "score", path, dataset_path("ws353")), ours("score", path, "ws353")
     assert abs(theirs.json - mine.json[0]["spearman_covered"]) < 1e-4
     compare("`score`, whole process", theirs.seconds, mine.seconds)
+    pairs, vectors = scratch / "pairs.tsv", scratch / "few.vec"
+    random = np.random.default_rng(2)
+    rated = zip(*random.choice(tokens[:FEW], (2, PAIRS)), random.random(PAIRS), strict=True)
+    pairs.write_text("".join(f"{a}\t{b}\t{rating:.3f}\n" for a, b, rating in rated))
+    export(sensevec.Embeddings(tokens[:FEW], means[:FEW]), vectors)
+    theirs, mine = run(*script, "score", vectors, pairs), ours("score", vectors, pairs)
+    assert abs(theirs.json - mine.json[0]["spearman_covered"]) < 1e-4
+    compare(f"`score`, {PAIRS:,} pairs of {FEW:,} words", theirs.seconds, mine.seconds)
     help = best_of(5, lambda: run(sys.executable, "-m", "sensevec", "--help"))
     row("`sensevec --help`", "", f"{help.seconds:.2f} s", "")

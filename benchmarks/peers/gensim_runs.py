@@ -1,6 +1,6 @@
 """The scripts that a gensim user would write.
 
-train CORPUS OUTPUT.vec SETTINGS_AS_JSON
+iterable|corpus_file CORPUS OUTPUT.vec SETTINGS_AS_JSON   (FastText if they have "bucket")
 neighbors VECTORS WORD
 score VECTORS DATASET
 """
@@ -8,12 +8,15 @@ score VECTORS DATASET
 import json
 import sys
 
-from gensim.models import KeyedVectors, Word2Vec
+from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.word2vec import LineSentence
 
 match sys.argv[1:]:
-    case "train", corpus, output, settings:
-        Word2Vec(LineSentence(corpus), **json.loads(settings)).wv.save_word2vec_format(output)
+    case "iterable" | "corpus_file" as feed, corpus, output, settings:
+        settings = json.loads(settings)
+        text = {"sentences": LineSentence(corpus)} if feed == "iterable" else {feed: corpus}
+        model = (FastText if "bucket" in settings else Word2Vec)(**text, **settings)
+        model.wv.save_word2vec_format(output)
     case "neighbors", vectors, word:
         nearest = KeyedVectors.load_word2vec_format(vectors).most_similar(word)
         print(json.dumps([token for token, _ in nearest]))
