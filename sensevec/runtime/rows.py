@@ -7,6 +7,7 @@ can share a symbol name.
 """
 
 import operator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,7 @@ class Rows:
     def __init__(self, array: np.ndarray) -> None:
         self._array = array  # keeps the memory alive
         self.address = array.ctypes.data
-        fields = {
-            name: (offset, Vector(kind.itemsize // 4) if kind.itemsize > 4 else types.float32)
-            for name, (kind, offset, *_) in (array.dtype.fields or {}).items()
-        }
-        self._numba_type_ = _RowsType(array.itemsize, fields)
+        self._numba_type_ = _type_of(array.dtype)
 
     def __getitem__(self, index: Any) -> Any:
         return self._array[index]
@@ -53,6 +50,15 @@ class _RowsType(types.Type):  # type: ignore[misc]
         self.stride, self.fields = stride, fields
         layout = "_".join(f"{name}{offset}{kind}" for name, (offset, kind) in fields.items())
         super().__init__(f"Rows{stride}_{layout}")
+
+
+@cache  # making it takes as long as training a small batch
+def _type_of(dtype: np.dtype) -> _RowsType:
+    fields = {
+        name: (offset, Vector(kind.itemsize // 4) if kind.itemsize > 4 else types.float32)
+        for name, (kind, offset, *_) in (dtype.fields or {}).items()
+    }
+    return _RowsType(dtype.itemsize, fields)
 
 
 register_model(_RowsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BYTE_POINTER))
