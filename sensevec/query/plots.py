@@ -27,7 +27,7 @@ def check_plot(output: StrPath, inputs: Sequence[StrPath | None] = ()) -> None:
     if as_path(output).suffix[1:].lower() not in _FORMATS:
         raise OptionError(f"{output}: name the plot so that it ends in {', '.join(_FORMATS)}.")
     if not (find_spec("matplotlib") and find_spec("textalloc")):
-        raise SensevecError('Plots need an extra. In the checkout, run: pip install ".[plot]"')
+        raise SensevecError("Plots need two more packages. Run: pip install matplotlib textalloc")
     check_output(Path(output), inputs)
 
 
