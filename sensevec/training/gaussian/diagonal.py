@@ -7,7 +7,7 @@ import numpy as np
 
 from sensevec.model.energies import ONE, TWO, ZERO
 from sensevec.runtime.jit import inlined
-from sensevec.runtime.rows import lanes
+from sensevec.runtime.rows import lanes, prefetch
 from sensevec.runtime.simd import LANES, add_product, full_like
 from sensevec.runtime.sums import count
 from sensevec.training.gaussian.batch import Batch, cell_of, row_of
@@ -42,6 +42,9 @@ def clear_gradient(batch: Batch, slot: int) -> None:
 @inlined
 def _measure(batch: Batch, tiers: int, use_kl: bool) -> None:
     for word in range(batch.layout.words):
+        if not batch.layout.shared:  # given pairs leave too few gradients to hide the wait behind
+            for slot in range(word, batch.layout.slots, batch.layout.words):
+                prefetch(batch.table[batch.upcoming[slot]])
         mean, b = row_of(batch, word).mean, row_of(batch, word).variance
         for link in links_of(batch.layout, word, tiers):
             context = row_of(batch, batch.layout.partners[link])
