@@ -24,7 +24,7 @@ ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS
 _TARGETS = {"AVX2": "znver3", "SSE4": "nehalem"}
 _FEATURES = get_host_cpu_features()
 NATIVE = "AVX-512" if _FEATURES.get("avx512f") else "AVX2" if _FEATURES.get("avx2") else "native"
-WIDE_SETS = sorted({NATIVE, "AVX2"} if NATIVE == "AVX-512" else {NATIVE}, reverse=True)
+WIDE_SETS = ["AVX2", NATIVE] if NATIVE == "AVX-512" else [NATIVE]
 
 
 class Run(NamedTuple):

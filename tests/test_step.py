@@ -174,14 +174,14 @@ def test_a_context_counts_less_with_its_distance_as_in_word2vec(window):
 def test_diagonal_energies_hold_over_the_whole_range_of_variances(energy, logs):
     model = random_model(3, 300, "diagonal", energy, Closs=0)
     model.sigma = 10 ** np.random.default_rng(1).uniform(*logs, model.sigma.shape)
-    costs = -np.array([
-        norm.logpdf(model.mu[c], model.mu[0], np.sqrt(model.sigma[c] + model.sigma[0], dtype=float))
-        for c in (4, 5)
-    ]).sum(axis=1)  # fmt: skip
-    if energy == "kl":
-        costs = [
-            cost("kl", model.mu[c], model.sigma[c], model.mu[0], model.sigma[0]) for c in (4, 5)
-        ]
+
+    def cost_of(c):
+        if energy == "kl":
+            return cost("kl", model.mu[c], model.sigma[c], model.mu[0], model.sigma[0])
+        spread = np.sqrt(model.sigma[c] + model.sigma[0], dtype=float)
+        return -norm.logpdf(model.mu[c], model.mu[0], spread).sum()
+
+    costs = [cost_of(4), cost_of(5)]
     worse, better = 1 + np.argsort(costs)[::-1]
     found = model.train_batch([[0, worse, 0, better, 0]])
     assert found == pytest.approx(np.ptp(costs), abs=2e-6 * max(*costs, 1))

@@ -13,7 +13,7 @@ from gensim.models.fasttext import ft_ngram_hashes
 
 from sensevec.lexicon.senses import split_sense, without_id
 
-# One length, as in Grave et al. 2018. It is twice as fast as lengths 3 to 6, and scores as well.
+# One length is about twice as fast as lengths 3 to 6, and scores as well.
 NGRAM_LENGTH = 5
 
 

@@ -98,7 +98,7 @@ def _is_too_rare(counts: Ints, tagged: Ints, untagged: Ints) -> np.ndarray:
     return np.asarray(counts < np.where(2 * tagged > untagged, 20, 100))
 
 
-def gensim_settings(options: PointOptions) -> dict[str, float]:
+def _gensim_settings(options: PointOptions) -> dict[str, float]:
     return {
         "vector_size": options.size,
         "sg": int(options.arch == "skipgram"),
@@ -109,14 +109,17 @@ def gensim_settings(options: PointOptions) -> dict[str, float]:
         "epochs": options.iter,
         "seed": options.seed,
         "workers": usable_threads(options.threads),
+        # The reader and the feed have already dropped, ordered and thinned the tokens.
+        "min_count": 1,
+        "sorted_vocab": 0,
+        "sample": 0,
     }
 
 
 def _fit(
     corpus: Corpus, options: PointOptions, inventory: Inventory | None, progress: Progress
 ) -> Any:
-    # The reader and the feed have already dropped, ordered and thinned the tokens.
-    settings = gensim_settings(options) | {"min_count": 1, "sorted_vocab": 0, "sample": 0}
+    settings = _gensim_settings(options)
     is_fasttext = options.model == "ft"
     buckets = buckets_for(len(corpus.tokens))
     rows_each = 4 + buckets // len(corpus.tokens) if is_fasttext else 2
